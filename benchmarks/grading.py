@@ -17,8 +17,8 @@ from nbformat import v4
 
 from mlcourse.authoring.samples import filled_in, reference_answers
 from mlcourse.grading.assignment import Assignment
+from mlcourse.grading.cores import default_jobs
 from mlcourse.grading.course import Course
-from mlcourse.grading.engine import default_jobs
 from mlcourse.grading.standings import standings
 
 ROOT = Path(__file__).resolve().parents[1]

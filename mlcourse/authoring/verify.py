@@ -11,8 +11,9 @@ from pathlib import Path
 from mlcourse.authoring.samples import filled_in, reference_answers
 from mlcourse.grading.assignment import Assignment
 from mlcourse.grading.blueprint import Blueprint, Role
+from mlcourse.grading.cores import default_jobs
 from mlcourse.grading.course import Course
-from mlcourse.grading.engine import Engine, Graded, default_jobs
+from mlcourse.grading.engine import Engine, Graded
 from mlcourse.grading.evidence import diagnose
 from mlcourse.grading.results import Mark, Verdict
 from mlcourse.grading.submission import Submission

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from mlcourse.grading.assignment import Assignment
+from mlcourse.grading.cores import default_jobs
 from mlcourse.grading.course import Course
-from mlcourse.grading.engine import Engine, default_jobs
+from mlcourse.grading.engine import Engine
 from mlcourse.grading.recorder import Recorder
 from mlcourse.grading.sandbox import Policy
 from mlcourse.grading.standings import save_late_penalties

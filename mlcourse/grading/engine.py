@@ -1,6 +1,5 @@
 """Grade submissions of one assignment on a pool of workers. Writes nothing but its key's cache."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -16,6 +15,7 @@ from mlcourse.grading import key as keys
 from mlcourse.grading import sandbox
 from mlcourse.grading.assignment import Assignment
 from mlcourse.grading.blueprint import Blueprint, Role
+from mlcourse.grading.cores import own_cores
 from mlcourse.grading.evidence import KnownMistake, diagnose
 from mlcourse.grading.files import replacing
 from mlcourse.grading.notebooks import Cell, Unreadable
@@ -108,7 +108,8 @@ class Engine:
             self._idle.put(worker)
 
     def _prepare(self) -> None:
-        workers = [self._new_worker(self._expected // self.jobs) for _job in range(self.jobs)]
+        cores = own_cores(self.jobs, self.assignment.provisions.warm_jvm)
+        workers = [self._new_worker(self._expected // self.jobs, core) for core in cores]
         if self._cache.exists():
             self.keys, mistakes = keys.from_json(self._cache.read_text())
             self._mistakes.set_result(mistakes)
@@ -143,10 +144,10 @@ class Engine:
         finally:
             self._idle.put(worker)
 
-    def _new_worker(self, notebooks: int = 1) -> Worker:
+    def _new_worker(self, notebooks: int = 1, core: int | None = None) -> Worker:
         assignment = self.assignment
         self._workers.append(
-            Worker(self.sandbox, assignment.provisions, assignment.limits, notebooks)
+            Worker(self.sandbox, assignment.provisions, assignment.limits, notebooks, core)
         )
         return self._workers[-1]
 
@@ -281,7 +282,3 @@ def _reaches_into_jvm(scored: Scored, files: Mapping[str, Path]) -> bool:
     code = [step.cell.text for step in scored.attempt.steps if step.is_students]
     code += [path.read_text(errors="replace") for path in files.values() if path.suffix == ".py"]
     return any(map(_REACHES_INTO_JVM.search, code))
-
-
-def default_jobs() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,5 +1,6 @@
 """What one notebook may use. Set these in nbgrader_config.py, as `c.Limits.memory_mb = 4096`."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -13,7 +14,7 @@ class Limits:
     notebook_seconds: float = 1800
     memory_mb: int = 2048
     jvm_heap_mb: int = 1024
-    processes: int = 64
+    processes: int = max(64, 2 * (os.cpu_count() or 1))  # a pool starts one for each core
     disk_mb: int = 1024
     output_mb: int = 20
     submission_mb: int = 200

@@ -17,6 +17,7 @@ import psutil
 from mlcourse import java
 from mlcourse.errors import CourseError
 from mlcourse.grading import sandbox as sandboxes
+from mlcourse.grading.cores import default_jobs
 from mlcourse.grading.limits import Limits
 from mlcourse.grading.outcomes import Message, Outcome, Stop
 from mlcourse.grading.watch import INTERVAL, Watch
@@ -49,7 +50,9 @@ class Worker:
         provisions: Provisions,
         limits: Limits,
         notebooks: int,
+        core: int | None,
     ) -> None:
+        self._core = core
         self._optimise_jvm = _is_worth_optimising(provisions, notebooks)
         self.sandbox, self.provisions, self.limits = sandbox, provisions, limits
         self.modules: list[str] = []
@@ -133,6 +136,8 @@ class Worker:
             "landlock": self.sandbox.self_confinement(workspace.root, readable),
             "warm_jvm": provisions.warm_jvm,
             "optimise_jvm": self._optimise_jvm,
+            "core": self._core,
+            "processors": default_jobs(),
             "modules": provisions.modules,
             "datasets": provisions.datasets,
         }
@@ -252,6 +257,8 @@ def _environment(inside: Path, java_home: list[Path], private: tuple[Path, ...])
         "PATH": os.pathsep.join(map(str, [*programs, "/usr/local/bin", "/usr/bin", "/bin"])),
         "HOME": f"{inside}/writable/home",
         "TMPDIR": f"{inside}/writable/tmp",
+        # What `n_jobs=-1` means. Each of its processes counts against the memory limit.
+        "LOKY_MAX_CPU_COUNT": "1" if java_home else "4",  # a Spark worker may have only one core
         "MALLOC_MMAP_THRESHOLD_": str(2**25),  # reuse freed memory instead of faulting in more
         "MALLOC_TRIM_THRESHOLD_": str(2**26),
         "MLCOURSE_DATA": f"{inside}/readable/data",

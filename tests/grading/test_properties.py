@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from mlcourse.grading.engine import default_jobs
+from mlcourse.grading.cores import default_jobs
 from tests.courses import FULL, STATISTICS, grade_cases, make_course, regrade, scores, solved
 
 STUDENTS = {

@@ -1,5 +1,6 @@
 """What one student does to Spark touches neither their own grade nor the next student's."""
 
+import os
 import re
 from pathlib import Path
 from zipfile import ZipFile
@@ -124,7 +125,7 @@ def test_the_warm_up_runs_a_pipeline(spark):
     assert max(tracker.getJobIdsForGroup()) >= before + 3  # one query and two fits
 
 
-def test_both_adjustments_fit_this_version_of_spark(tmp_path):
+def test_every_adjustment_fits_this_version_of_spark(tmp_path):
     jars = Path(pyspark.__file__).parent / "jars"
     with ZipFile(write_jar(tmp_path / "ours.jar")) as ours:
         changed = {entry.filename: entry.CRC for entry in ours.infolist()}
@@ -132,7 +133,7 @@ def test_both_adjustments_fit_this_version_of_spark(tmp_path):
     for jar in jars.glob("spark-*.jar"):
         with ZipFile(jar) as theirs:
             originals |= {entry.filename: entry.CRC for entry in theirs.infolist()}
-    assert [checksum != originals[name] for name, checksum in changed.items()] == [True, True]
+    assert [checksum != originals[name] for name, checksum in changed.items()] == [True] * 4
 
 
 def test_only_the_cell_that_ended_the_jvm_gets_a_note(results):
@@ -146,3 +147,28 @@ def test_a_fresh_jvm_gives_the_same_result(results, course):
     (course.root / "nbgrader_config.py").write_text("get_config().Limits.warm_jvm = False")
     fresh = regrade(type(course).open(course.root), students=["c sets"])
     assert fresh["c sets"].result == results["c sets"].result
+
+
+def test_a_worker_kept_to_one_core_gives_spark_as_many_threads_as_a_free_one(tmp_path):
+    cores = sorted(os.sched_getaffinity(0))[:2]
+    setup = """
+    import os
+    from pyspark.sql import SparkSession
+    spark = SparkSession.builder.master("local[*]").getOrCreate()
+    print("CORES", len(os.sched_getaffinity(0)))
+    """
+    cells = [
+        given("setup", setup),
+        answer("parts", "", "parts = spark.range(9).rdd.getNumPartitions()"),
+        graded("parts-test", 1, f"assert parts == {len(cores)}"),
+    ]
+    course = make_course(tmp_path, cells, config="")
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        results = grade_cases(course, dict.fromkeys("ab", lambda w: w), jobs=len(cores))
+    finally:
+        os.sched_setaffinity(0, allowed)
+    for student, standing in results.items():
+        assert scores(standing) == {"parts-test": 1}, said(standing)
+        assert "CORES 1" in (course.autograded(student, "hw") / "hw.ipynb").read_text()

@@ -1,5 +1,6 @@
 """One JVM for many students, each of whom gets a new SparkContext in it."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -33,6 +34,16 @@ _LONG_SESSION_JVM = (
     "-XX:InlineSmallCode=700 -XX:LoopUnrollLimit=0 -XX:-LoopUnswitching -XX:-PartialPeelLoop "
     "-XX:TypeProfileLevel=0 -XX:MaxNodeLimit=12000 -XX:NodeLimitFudgeFactor=600"
 )
+# Much code that is run briefly: the optimising compiler would not earn back its time.
+_NOT_OPTIMISED = (
+    "jdk/internal/org/*.*",
+    "org/apache/spark/sql/catalyst/analysis/*.*",
+    "org/apache/spark/sql/catalyst/expressions/GeneratedClass*.processNext",
+    "org/apache/spark/sql/catalyst/optimizer/*.*",
+    "org/codehaus/*.*",
+    "scala/reflect/internal/*.*",
+    "scala/reflect/runtime/*.*",
+)
 # None of these may change a result, or even the order of its rows.
 _SETTINGS = {
     "spark.ui.enabled": "false",
@@ -52,10 +63,15 @@ _HEALTHY_HEAP_SHARE = 0.75
 
 
 class WarmJvm:
-    def __init__(self, heap_mb: int, optimise: bool) -> None:
+    def __init__(self, heap_mb: int, optimise: bool, processors: int) -> None:
         options = _LONG_SESSION_JVM if optimise else SHORT_SESSION_JVM
         temporary = Path(os.environ["TMPDIR"])
+        directives = temporary / "compiler-directives.json"
+        directives.write_text(json.dumps([{"match": _NOT_OPTIMISED, "c2": {"Exclude": True}}]))
         options += f" {' '.join(_OPTIONS)} -Xms{heap_mb}m -Djava.io.tmpdir={temporary}"
+        options += f" -XX:CompilerDirectivesFile={directives}"
+        # What `local[*]` means must not depend on whether this worker is kept to one core.
+        options += f" -XX:ActiveProcessorCount={processors}"
         settings = SparkConf(loadDefaults=False).setAll(
             [
                 ("spark.driver.memory", f"{heap_mb}m"),

@@ -41,12 +41,14 @@ def main() -> None:
     _prctl(_SET_CHILD_SUBREAPER, 1)  # so that orphans can be found and ended
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_FSIZE, (settings["disk_mb"] * _MB,) * 2)
+    if settings["core"] is not None:
+        os.sched_setaffinity(0, [settings["core"]])
     jvm = None
     if settings["warm_jvm"]:
         from mlcourse.grading.kernel import java_names
         from mlcourse.grading.kernel.warm_jvm import WarmJvm
 
-        jvm = WarmJvm(settings["jvm_heap_mb"], settings["optimise_jvm"])
+        jvm = WarmJvm(settings["jvm_heap_mb"], settings["optimise_jvm"], settings["processors"])
         java_names.remember()
     shell = Shell.start()
     _preload(shell, settings["modules"], settings["datasets"])
