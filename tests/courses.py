@@ -7,6 +7,7 @@ import textwrap
 from nbformat import v4
 
 from mlcourse.authoring import samples
+from mlcourse.grading.assignment import Assignment
 from mlcourse.grading.batch import grade
 from mlcourse.grading.course import Course
 from mlcourse.grading.standings import standings
@@ -153,6 +154,19 @@ def grade_cases(course, cases, **options):
     for student, edit in cases.items():
         edit(Work(notebook)).hand_in(course, student)
     return regrade(course, **options)
+
+
+def grade_notebooks(root, edits):
+    """One student's standing, when each notebook in source/ is solved and then edited."""
+    course = Course.open(root)
+    for name, stages in Assignment(course, "hw").stages.items():
+        work = Work(samples.filled_in(stages, samples.reference_answers(stages)))
+        edits[name](work).saved(f"{name}.ipynb").hand_in(course, "ana")
+    return regrade(course, jobs=1)["ana"]
+
+
+def scores_in(standing, notebook):
+    return tuple(score for (name, _), score in sorted(standing.scores.items()) if name == notebook)
 
 
 def scores(standing):

@@ -117,13 +117,23 @@ class Blueprint:
         return frozenset().union(*(s.reads - s.reads_now - s.binds for s in statements))
 
     @cached_property
+    def companions(self) -> dict[str, frozenset[str]]:
+        """For each given name, those that were bound with it or went into it."""
+        found: dict[str, frozenset[str]] = {}
+        for index in self.having(Role.GIVEN):
+            for statement in self.parts[index].code.statements:
+                for name in statement.binds - statement.imported:
+                    found[name] = statement.binds | statement.reads_now | found.get(name, set())
+        return found
+
+    @cached_property
     def independent(self) -> frozenset[int]:
         """The given cells that use nothing of any answer's, even at second hand."""
         found, students = set(), frozenset[str]()
         for index, part in enumerate(self.parts):
             if part.role is Role.ANSWER:
                 students |= part.code.assigns
-            elif part.code.reads & students:
+            elif part.code.reads & students or "ipynb" in part.solution:
                 students |= part.code.binds
             elif part.role is Role.GIVEN:
                 found.add(index)

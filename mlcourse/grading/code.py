@@ -1,6 +1,7 @@
 """What a cell's code binds, reads and imports, found without running it."""
 
 import ast
+import copy
 import re
 import threading
 import warnings
@@ -18,6 +19,7 @@ _BARE_MAGIC = re.compile(r"\s*(pip|conda|cd|ls|cat|mkdir|matplotlib|run|time|tim
 _REACHES_GLOBALS = re.compile(
     r"""run_cell_magic\(|run_line_magic\('(time|run|prun|pylab)"""
     r"""|(?<!=['"])(?<!= ['"])__main__|globals\(\)\.(update|pop)"""
+    r"""|\{__name__\}\.|__name__ *\+|modules\[__name__\]"""
 )
 _WRAPPING_MAGIC = re.compile(r"\s*%%(?:time|capture)\b[^\n]*\n(.*)|\s*%time (.*)", re.DOTALL)
 
@@ -29,7 +31,7 @@ warnings.filterwarnings("ignore", module="<cell>")  # about students' code, such
 @dataclass(frozen=True)
 class Statement:
     text: str
-    form: str  # the same whatever its comments, spaces and quotes
+    form: str  # the same whatever its comments, spaces, quotes and inner prints
     essence: str  # for a class: its form, without docstrings and the methods that print it
     first_line: int
     last_line: int
@@ -85,6 +87,14 @@ class Code:
             Claim(frozenset(_read(list(_same_scope(c)), True)), _strings(c), _is_identity(c))
             for c in claims
         ]
+
+    @cached_property
+    def unused_constants(self) -> frozenset[str]:
+        """Names that it sets to a literal and never mentions again."""
+        body = [] if self.syntax_error else _parse(self.python).body
+        assignments = (node for node in body if isinstance(node, ast.Assign))
+        names = _bound([t for node in assignments if _is_literal(node) for t in node.targets])
+        return frozenset(n for n in names if len(re.findall(rf"\b{n}\b", self.python)) == 1)
 
     @cached_property
     def binds(self) -> frozenset[str]:
@@ -171,9 +181,10 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
     scratch = _bound(level) - updated if hasattr(node, "body") else set()
     declared = {name for n in ast.walk(node) if isinstance(n, ast.Global) for name in n.names}
     reads_now = _read(level, into_functions=False) - scratch
+    text = b"\n".join(segment).decode()
     return Statement(
-        text=b"\n".join(segment).decode(),
-        form=ast.dump(node),
+        text=text,
+        form=ast.dump(_without_prints(node) if "print" in text else node),
         essence=_essence(node) if isinstance(node, ast.ClassDef) else "",
         first_line=first,
         last_line=last,
@@ -186,6 +197,23 @@ def _statement(node: ast.stmt, lines: list[str]) -> Statement:
         is_tool=isinstance(node, _TOOLS),
         is_unfinished=_is_unfinished(node),
     )
+
+
+def _without_prints(node: ast.stmt) -> ast.AST:
+    if printed := _printed(node):
+        values = [value for value in printed.args if not isinstance(value, ast.Constant)]
+        return ast.Expr(values[0]) if len(values) == 1 else node
+    node = copy.deepcopy(node)
+    for inner in ast.walk(node):
+        for block in (getattr(inner, name, None) for name in ("body", "orelse")):
+            if isinstance(block, list):
+                block[:] = [statement for statement in block if not _printed(statement)]
+    return node
+
+
+def _printed(node: ast.stmt) -> ast.Call | None:
+    call = node.value if isinstance(node, ast.Expr) else None
+    return call if isinstance(call, ast.Call) and getattr(call.func, "id", "") == "print" else None
 
 
 def _essence(node: ast.ClassDef) -> str:
@@ -203,6 +231,10 @@ def _essence(node: ast.ClassDef) -> str:
 def _strings(tree: ast.AST) -> frozenset[str]:
     values = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
     return frozenset(value for value in values if isinstance(value, str))
+
+
+def _is_literal(node: ast.AST) -> bool:
+    return not _read(list(ast.walk(node)), into_functions=False)
 
 
 def _raises_if(node: ast.AST) -> TypeGuard[ast.If]:

@@ -1,37 +1,35 @@
 """Grade submissions of one assignment on a pool of workers. Writes nothing but its key's cache."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
+from tempfile import TemporaryDirectory
 from typing import Self
 
 from mlcourse.errors import CourseError
 from mlcourse.grading import key as keys
 from mlcourse.grading import sandbox
 from mlcourse.grading.assignment import Assignment
+from mlcourse.grading.attempts import run_and_score
 from mlcourse.grading.blueprint import Blueprint, Role
 from mlcourse.grading.cores import own_cores
+from mlcourse.grading.desk import Desk, in_turn
 from mlcourse.grading.evidence import KnownMistake, diagnose
 from mlcourse.grading.files import replacing
 from mlcourse.grading.notebooks import Cell, Unreadable
-from mlcourse.grading.outcomes import Message, Outcome, Stop
 from mlcourse.grading.rebuild import Step, rebuild, reference_steps
 from mlcourse.grading.requests import options_for, requests_for
 from mlcourse.grading.results import Diagnosis, Result
-from mlcourse.grading.runner import run_steps
-from mlcourse.grading.scoring import Attempt, Scored, score
+from mlcourse.grading.scoring import Scored
 from mlcourse.grading.submission import Found, Submission
 from mlcourse.grading.variants import Variant
 from mlcourse.grading.worker import Worker
 from mlcourse.i18n import _
 
 _WARM_SPARK = "from mlcourse.grading.kernel.warm_spark import warm_spark\nwarm_spark()"
-_REACHES_INTO_JVM = re.compile(r"_jvm|_gateway|_jsc|_jsparkSession|_jdf|py4j|PYSPARK_GATEWAY")
 
 
 @dataclass
@@ -61,6 +59,7 @@ class Engine:
         self._mistakes: Future[dict[str, list[KnownMistake]]] = Future()
         self._cache = assignment.course.state / "keys" / assignment.name / assignment.fingerprint
         self.keys: dict[str, keys.Key] = {}
+        self._scratch = TemporaryDirectory(prefix="mlcourse-")
 
     def __enter__(self) -> Self:
         try:
@@ -80,6 +79,7 @@ class Engine:
         self._key_thread.shutdown()
         for worker in self._workers:
             worker.retire()
+        self._scratch.cleanup()
 
     @property
     def mistakes(self) -> dict[str, list[KnownMistake]]:
@@ -102,7 +102,7 @@ class Engine:
         """What other mistakes than the assignment's own would lose. For trusted engines only."""
         worker = self._idle.get()
         try:
-            run = partial(self._run, worker, self._editable_files)
+            run = Desk(worker, self._editable_files).run
             return keys.find_mistakes(blueprint, self.keys[blueprint.name], variants, run)
         finally:
             self._idle.put(worker)
@@ -119,9 +119,13 @@ class Engine:
             if self._keeps_key_apart:
                 for _job in range(self.jobs):
                     self._threads.submit(self._warm_up, workers.pop())
-            run = partial(self._run, own, self._editable_files)
-            self.keys = {b.name: keys.make_key(b, run) for b in self.assignment.blueprints}
-            self._mistakes = self._key_thread.submit(self._find_mistakes, own)
+            references = [(b, reference_steps(b)) for b in self.assignment.blueprints]
+            turns = in_turn(own, self._editable_files, references, Path(self._scratch.name))
+            desks = {}
+            for blueprint, _steps, desk in turns:
+                self.keys[blueprint.name] = keys.make_key(blueprint, desk.run)
+                desks[blueprint.name] = replace(desk, leftovers=None)
+            self._mistakes = self._key_thread.submit(self._find_mistakes, own, desks)
         self._blueprints = [
             blueprint if self.keys[blueprint.name].is_solved else blueprint.with_open_cells()
             for blueprint in self.assignment.blueprints
@@ -138,7 +142,7 @@ class Engine:
             steps = [s for s in reference_steps(blueprint) if s.part in blueprint.independent]
             steps.append(Step(Role.ADDED, Cell("code", _WARM_SPARK)))
             requests = requests_for(blueprint, steps, {})
-            self._run(worker, self._editable_files, requests, options_for(blueprint))
+            Desk(worker, self._editable_files).run(requests, options_for(blueprint))
         except Exception:  # it will recur for a student, and be reported then
             worker.retire()
         finally:
@@ -157,11 +161,13 @@ class Engine:
         given = self.assignment.provisions.given
         return {name: p for name, p in self.assignment.source_files.items() if name not in given}
 
-    def _find_mistakes(self, worker: Worker) -> dict[str, list[KnownMistake]]:
-        run = partial(self._run, worker, self._editable_files)
+    def _find_mistakes(
+        self, worker: Worker, desks: Mapping[str, Desk]
+    ) -> dict[str, list[KnownMistake]]:
+        variants = self.assignment.variants
         try:
             mistakes = {
-                b.name: keys.find_mistakes(b, self.keys[b.name], self.assignment.variants, run)
+                b.name: keys.find_mistakes(b, self.keys[b.name], variants, desks[b.name].run)
                 for b in self.assignment.blueprints
             }
         finally:
@@ -178,20 +184,6 @@ class Engine:
             with replacing(self._cache.parent) as folder:
                 (folder / self._cache.name).write_text(keys.to_json(self.keys, mistakes))
         return mistakes
-
-    def _run(
-        self,
-        worker: Worker,
-        files: Mapping[str, Path],
-        requests: Sequence[Message | None],
-        options: Message,
-    ) -> list[Outcome]:
-        def is_doubtful(outcome: Outcome) -> bool:
-            is_used_jvm = worker.provisions.warm_jvm and worker.served > 0
-            return is_used_jvm and outcome.stop in (Stop.SPARK, Stop.TIME)
-
-        start = partial(worker.notebook, files, options)
-        return run_steps(start, requests, self.assignment.limits.notebook_seconds, is_doubtful)
 
     def _grade(self, submission: Submission) -> Graded:
         try:
@@ -217,7 +209,7 @@ class Engine:
         }
         worker = self._idle.get()
         try:
-            notebooks = [self._score(worker, files, b, found[b.name]) for b in self._blueprints]
+            notebooks = self._score(worker, files, found)
         except Exception:
             worker.retire()
             raise
@@ -235,33 +227,16 @@ class Engine:
         return Graded(submission, result, notebooks)
 
     def _score(
-        self, worker: Worker, files: Mapping[str, Path], blueprint: Blueprint, found: Found
-    ) -> Scored:
-        key, catalogue = self.keys[blueprint.name], self.assignment.catalogues[found.match.language]
-        steps = rebuild(blueprint, found.match)
-        requests = requests_for(blueprint, steps, key.changes)
-
-        def attempt(restore_spark_settings: bool) -> Scored:
-            options = options_for(
-                blueprint, protect_data=key.is_solved, restore_spark_settings=restore_spark_settings
-            )
-            outcomes = self._run(worker, files, requests, options)
-            return score(
-                Attempt(blueprint, found.match, steps, outcomes, found.doubt), key, catalogue
-            )
-
-        scored = attempt(restore_spark_settings=False)
-        first = scored.attempt
-        if scored.evidence and any(outcome.spark_changed for outcome in first.outcomes):
-            # The student's Spark settings may suit their answer, or may have broken a test.
-            second = attempt(restore_spark_settings=True)
-            for index, number in first.tests.items():
-                if (second.marks[index].auto_score or 0) > (scored.marks[index].auto_score or 0):
-                    first.outcomes[number] = second.attempt.outcomes[number]
-            scored = score(first, key, catalogue)
-        if worker.provisions.warm_jvm and _reaches_into_jvm(scored, files):
-            worker.retire()
-        return scored
+        self, worker: Worker, files: Mapping[str, Path], found: Mapping[str, Found]
+    ) -> list[Scored]:
+        rebuilt = [(b, rebuild(b, found[b.name].match)) for b in self._blueprints]
+        notebooks = []
+        with TemporaryDirectory(prefix="mlcourse-") as scratch:
+            for blueprint, steps, desk in in_turn(worker, files, rebuilt, Path(scratch)):
+                work, key = found[blueprint.name], self.keys[blueprint.name]
+                catalogue = self.assignment.catalogues[work.match.language]
+                notebooks.append(run_and_score(blueprint, steps, desk, work, key, catalogue))
+        return notebooks
 
     def _diagnosed(self, graded: Graded) -> Graded:
         variants = {(variant.cell, variant.slug): variant for variant in self.assignment.variants}
@@ -276,9 +251,3 @@ class Engine:
                     diagnosis = Diagnosis(variant.slug, variant.lesson, text, variant.diagnosis)
                     scored.marks[index].diagnoses.append(diagnosis)
         return graded
-
-
-def _reaches_into_jvm(scored: Scored, files: Mapping[str, Path]) -> bool:
-    code = [step.cell.text for step in scored.attempt.steps if step.is_students]
-    code += [path.read_text(errors="replace") for path in files.values() if path.suffix == ".py"]
-    return any(map(_REACHES_INTO_JVM.search, code))

@@ -56,7 +56,18 @@ def rebuild(blueprint: Blueprint, found: Match) -> list[Step]:
         else:
             steps += _unlocked_steps(part, index, found)
         steps += added[index]
-    return _with_helpers_first(blueprint, steps, spare)
+    return _with_helpers_first(blueprint, steps, spare + _moved_up(blueprint, found))
+
+
+def _moved_up(blueprint: Blueprint, found: Match) -> list[Statement]:
+    """The statements of given cells that the student put, or retyped, above an earlier answer."""
+    return [
+        statement
+        for position, index in (*found.copies.items(), *((p, i) for i, p in found.places.items()))
+        if blueprint.parts[index].role is Role.GIVEN
+        if any(i < index and position < answer[0] for i, answer in found.answers.items())
+        for statement in found.cells[position].code.statements
+    ]
 
 
 def _answer_steps(part: Part, index: int, found: Match) -> list[Step]:

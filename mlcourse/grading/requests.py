@@ -1,6 +1,7 @@
 """What a notebook's process is told: its options, and a request for each step."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from mlcourse.grading.blueprint import Blueprint, Role
@@ -16,8 +17,8 @@ def requests_for(
     requests: list[Message | None] = []
     edited = sorted({name for step in steps if step.edits for name in step.cell.code.assigns})
     is_handed_in = any(step.position is not None for step in steps)
-    files = _own_file(blueprint, steps) if ".ipynb" in blueprint.instructors_code else {}
-    copied = _copied_classes(steps)
+    files = notebook_file(blueprint, steps) if ".ipynb" in blueprint.instructors_code else {}
+    copied, volatile = _copied_classes(steps), _volatile(steps)
     rows = zip(steps, _exercises(steps), _retyped(blueprint, steps), strict=True)
     for number, (step, (under_test, used), retyped) in enumerate(rows):
         if step.cell.kind != "code":
@@ -30,6 +31,8 @@ def requests_for(
         observes = step.role is Role.TEST and "like_reference(" in code.python
         hidden = [i for i, s in enumerate(code.statements) if part and part.is_hidden(s)]
         is_given = step.role is Role.GIVEN
+        # A constant that a test never uses is there for the answer to find.
+        imposes = code.unused_constants - blueprint.given_data if step.role is Role.TEST else ()
         # A test that looks for changes to given data must see the ones that its answer made.
         watched = used.intersection(
             () if step.part is None else blueprint.watched.get(step.part, ())
@@ -37,8 +40,8 @@ def requests_for(
         requests.append(
             {
                 "number": number,
-                **_program(code, step.edits.known_forms if step.edits else frozenset()),
-                "as_typed": _program(step.as_typed.code) if step.as_typed else {},
+                **_program(code, volatile, step.edits.known_forms if step.edits else frozenset()),
+                "as_typed": _program(step.as_typed.code, volatile) if step.as_typed else {},
                 "supplies": step.supplies,
                 "is_cell": bool(code.python) and (step.part, step.position) != (None, None),
                 "files": files,
@@ -51,7 +54,11 @@ def requests_for(
                 "hand_over": [name for name in changed if not is_given or ":" in name]
                 + sorted(solution.assigns if solution else ()),
                 "refresh": changed if is_given else [],
-                "mentions": sorted(solution.needs if solution else ()),
+                "mentions": {
+                    name: sorted(blueprint.companions.get(name, ()))
+                    for name in sorted(solution.needs if solution else ())
+                },
+                "imposes": sorted(imposes),
                 "reads": sorted((code.needs | blueprint.read_by_helpers) - watched),
                 "watched": sorted(watched),
                 "under_test": sorted(under_test),
@@ -68,12 +75,27 @@ def requests_for(
     return requests
 
 
-def _program(code: Code, repeated: frozenset[str] = frozenset()) -> Message:
+def _program(code: Code, volatile: set[str], repeated: frozenset[str] = frozenset()) -> Message:
     return {
         "python": code.python,
         "binds": [sorted(statement.binds) for statement in code.statements],
         "inputs": [sorted(s.reads) if s.form in repeated else [] for s in code.statements],
+        "live": [not volatile.isdisjoint(statement.reads) for statement in code.statements],
+        "needs": sorted(code.needs),
     }
+
+
+def _volatile(steps: Sequence[Step]) -> set[str]:
+    """Names that may be rebound in the middle of a statement, without `Scope` being told."""
+    names = {"eval", "exec", "globals"}
+    for step in steps:
+        for code in (cell.code for cell in (step.cell, step.as_typed) if cell):
+            if step.is_students:
+                blocks = (s for s in code.statements if not s.is_definition)
+                names.update(code.declared_global, *(s.binds - s.imported for s in blocks))
+            elif code.needs_real_globals:
+                names.update(re.findall(r"\w+", code.python))
+    return names
 
 
 def _exercises(steps: Sequence[Step]) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
@@ -120,8 +142,8 @@ def _copied_classes(steps: Sequence[Step]) -> set[str]:
     return {name for name, forms in versions.items() if len(forms) == 1 and "" not in forms}
 
 
-def _own_file(blueprint: Blueprint, steps: Sequence[Step]) -> dict[str, str]:
-    """The notebook as a file, for tests that open it to read an answer's text."""
+def notebook_file(blueprint: Blueprint, steps: Sequence[Step]) -> dict[str, str]:
+    """The notebook as a file, for cells that run it or read an answer's text."""
     cells = []
     for number, step in enumerate(steps):
         part = None if step.part is None else blueprint.parts[step.part]
@@ -141,4 +163,6 @@ def options_for(blueprint: Blueprint, **settings: object) -> Message:
     imported = {module for part in parts for module in part.code.modules}
     modules = sorted(m for m in imported if m.partition(".")[0] not in blueprint.written_modules)
     html = "text/html" in blueprint.instructors_code
-    return {**defaults, "modules": modules, "html": html, **settings}
+    answers = (blueprint.parts[index].code for index in blueprint.having(Role.ANSWER))
+    counters = sorted({name for code in answers for name in code.declared_global})
+    return {**defaults, "modules": modules, "html": html, "counters": counters, **settings}

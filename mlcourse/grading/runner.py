@@ -10,6 +10,8 @@ from mlcourse.grading.outcomes import Message, Outcome
 MAX_RESTARTS = 30
 MAX_STOPS_IN_A_CELL = 3
 
+Loss = Callable[[int, Outcome], float]  # the share of a step's points that an outcome loses
+
 
 class Process(Protocol):
     seconds: float
@@ -17,16 +19,21 @@ class Process(Protocol):
     def run(self, step: Message) -> Outcome: ...
 
 
+def raised(number: int, outcome: Outcome) -> float:
+    return float(bool(outcome.errors))
+
+
 def run_steps(
     start: Callable[[], AbstractContextManager[Process]],
     requests: Sequence[Message | None],
     seconds: float,
     is_doubtful: Callable[[Outcome], bool] = lambda outcome: False,
+    loss: Loss = raised,
 ) -> list[Outcome]:
     """An outcome for each request. One that is neither finished nor stopped was never reached.
 
     A doubtful stop may be the grader's fault, so that statement gets another try. So does a test
-    that raised after the student's notebook and the rebuilt one parted ways: the second run has
+    with a `loss` after the student's notebook and the rebuilt one parted ways: the second run has
     the given cells as they were typed (`Step.as_typed`), on the student's data (`Scope.borrowing`).
     """
     stops: dict[int, list[Outcome]] = defaultdict(list)
@@ -37,7 +44,8 @@ def run_steps(
         number
         for number, request in list(enumerate(requests))[parted:]
         if request and request["test"] and request["may_borrow"]
-        if any(error.kind != "NotImplementedError" for error in first[number].errors)
+        if first[number].finished and loss(number, first[number]) > 0
+        if not _is_unattempted(first[number])
     ]
     if not failed:
         return first
@@ -45,10 +53,19 @@ def run_steps(
     for number in retyped:  # its statements are numbered anew
         stops[number].clear()
     second, _seconds = _run_through(start, again, seconds, is_doubtful, stops)
-    if not any(second[number].is_clean for number in failed):
+    better = {
+        number
+        for number, (old, new) in enumerate(zip(first, second, strict=True))
+        if old.finished and new.is_clean and loss(number, new) < loss(number, old)
+    }
+    if better.isdisjoint(failed):
         return first
-    pairs = zip(first, second, strict=True)
-    return [new if old.errors and new.is_clean else old for old, new in pairs]
+    return [second[number] if number in better else old for number, old in enumerate(first)]
+
+
+def _is_unattempted(outcome: Outcome) -> bool:
+    errors = outcome.errors
+    return bool(errors) and all(e.kind == "NotImplementedError" and e.step >= 0 for e in errors)
 
 
 def _run_through(

@@ -62,7 +62,9 @@ class Worker:
         self._start()
 
     @contextmanager
-    def notebook(self, files: Mapping[str, Path], options: Message) -> Iterator["Fork"]:
+    def notebook(
+        self, files: Mapping[str, Path], options: Message, leftovers: Path | None
+    ) -> Iterator["Fork"]:
         """A clean process, with the student's `files` in its working folder."""
         watch = self._ready()
         self._workspace.add(files)
@@ -81,6 +83,9 @@ class Worker:
             fork = Fork(ours, watch, self.limits, options, self.provisions.warm_jvm)
             yield fork
         self.served += 1
+        if leftovers:
+            room = (self.limits.disk_mb + self.limits.submission_mb) * 2**20
+            self._workspace.copy_out(leftovers, given, room)
         is_suspect = fork.stop is Stop.PROCESSES or (fork.stop and self.provisions.warm_jvm)
         if is_suspect or not self._clean():
             self.retire()

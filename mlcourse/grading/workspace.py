@@ -5,11 +5,14 @@ import shutil
 import stat
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mlcourse.grading.sandbox import PACKAGE
+
+_MAX_DEPTH = 30
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,21 @@ class Workspace:
     def add(self, files: Mapping[str, Path]) -> None:
         _copy(files, self.working)
 
+    def copy_out(self, target: Path, but: Container[str], room: int) -> None:
+        """Copy the working folder's ordinary files. No link is followed, however late it comes."""
+        shutil.rmtree(target, ignore_errors=True)
+        for parent, folders, names, descriptor in os.fwalk(self.writable):
+            here = Path(parent)
+            if not here.is_relative_to(self.working):
+                folders[:] = [f for f in folders if self.working.is_relative_to(here / f)]
+                continue
+            if len(here.parts) > len(self.working.parts) + _MAX_DEPTH:
+                folders.clear()
+            for path in (here.relative_to(self.working) / name for name in names):
+                if path.as_posix() not in but:
+                    with suppress(OSError):
+                        room -= _copy_ordinary(descriptor, path.name, target / path, room)
+
     def wipe(self) -> bool:
         """Remove what a notebook left. False if it changed anything that was there before it."""
         intact = 0
@@ -91,6 +109,19 @@ class Workspace:
 def _identity(entry: os.DirEntry[str]) -> tuple[int, ...]:
     status = entry.stat(follow_symlinks=False)
     return status.st_ino, status.st_mode, 0 if stat.S_ISDIR(status.st_mode) else status.st_ctime_ns
+
+
+def _copy_ordinary(folder: int, name: str, target: Path, room: int) -> int:
+    flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+    with open(os.open(name, flags, dir_fd=folder), "rb") as file:
+        status = os.fstat(file.fileno())
+        if not stat.S_ISREG(status.st_mode) or status.st_size > room:
+            return 0
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with target.open("wb") as copy:
+            shutil.copyfileobj(file, copy)
+    target.chmod(status.st_mode & 0o700 | 0o600)
+    return status.st_size
 
 
 def _copy(files: Mapping[str, Path], folder: Path) -> None:

@@ -7,10 +7,16 @@ from typing import NamedTuple
 
 import pytest
 
-from mlcourse.authoring.samples import filled_in, reference_answers
-from mlcourse.grading.assignment import Assignment
-from mlcourse.grading.course import Course
-from tests.courses import Work, answer, code, given, graded, prose, regrade, write_source
+from tests.courses import (
+    answer,
+    code,
+    given,
+    grade_notebooks,
+    graded,
+    prose,
+    scores_in,
+    write_source,
+)
 
 
 class Case(NamedTuple):
@@ -219,14 +225,9 @@ def standing(tmp_path_factory):
         (folder / name).write_text(text)
     with closing(sqlite3.connect(folder / "shop.db")) as database:
         database.execute("create table sales (price)")
-    course = Course.open(root)
-    for name, stages in Assignment(course, "hw").stages.items():
-        work = Work(filled_in(stages, reference_answers(stages)))
-        CASES[name].edit(work).saved(f"{name}.ipynb").hand_in(course, "ana")
-    return regrade(course, jobs=1)["ana"]
+    return grade_notebooks(root, {name: case.edit for name, case in CASES.items()})
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_each_gets_what_it_deserves(standing, name):
-    scores = [score for (notebook, _), score in sorted(standing.scores.items()) if notebook == name]
-    assert tuple(scores) == CASES[name].scores
+    assert scores_in(standing, name) == CASES[name].scores

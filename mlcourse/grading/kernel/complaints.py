@@ -1,17 +1,25 @@
 """Tests that report a failure without raising: a runner's result, or their own line on stderr."""
 
 import io
+import logging
+import os
 import re
 import sys
-from collections.abc import Collection
-from contextlib import redirect_stdout
-from types import FrameType
+import tempfile
+import threading
+import traceback
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from mlcourse.check.plain import is_instance
 from mlcourse.grading.kernel import guards
 
+__builtins__ = guards.REAL_BUILTINS
+
 USUAL = "test:complains"  # among the reference's changes, where it draws a complaint too
+_NOT_THE_TEST = (guards.STUDENT_FILE, "<frozen importlib")
+_STARTS_A_PROGRAM = re.compile(r"subprocess|os\.system")
 
 
 def is_failed_run(
@@ -42,13 +50,48 @@ def _failed_in_testmod() -> set[str]:
     return set(re.findall(r" in __main__\.(\w+)", summary.getvalue()))
 
 
-def is_instructor_writing() -> bool:
+def is_instructor_writing(helper_modules: Collection[str]) -> bool:
     """For a stream's listener: the text is the test's own, not a library's or the student's."""
-    files = []
-    frame: FrameType | None = sys._getframe(3)
-    while frame is not None:
-        if frame.f_globals.get("__name__") != "traceback":
-            files.append(frame.f_code.co_filename)
-        frame = frame.f_back
-    is_students = any(file.startswith(guards.STUDENT_FILE) for file in files)
-    return not is_students and any(file.startswith(guards.INSTRUCTOR_FILE) for file in files[:1])
+    frames = [frame for frame, _line in traceback.walk_stack(sys._getframe(3))]
+    if any(frame.f_code.co_filename.startswith(_NOT_THE_TEST) for frame in frames):
+        return False
+    for frame in frames:
+        module = frame.f_globals.get("__name__")
+        if module == "logging":
+            if getattr(frame.f_locals.get("record"), "levelno", logging.ERROR) < logging.ERROR:
+                return False
+        elif module != "traceback":
+            is_cell = frame.f_code.co_filename.startswith(guards.INSTRUCTOR_FILE)
+            return is_cell or module in helper_modules
+    return False
+
+
+def watch_threads(complain: Callable[[], None]) -> None:
+    """An assertion that fails in a test's own thread is only printed."""
+    show = threading.excepthook
+
+    def hook(failure: threading.ExceptHookArgs) -> None:
+        files = (frame.f_code.co_filename for frame, _ in traceback.walk_tb(failure.exc_traceback))
+        cells = (file for file in files if file.startswith("<"))
+        if next(cells, "").startswith(guards.INSTRUCTOR_FILE):
+            complain()
+        show(failure)
+
+    threading.excepthook = hook
+
+
+@contextmanager
+def watching_programs(test: str, complain: Callable[[], None]) -> Iterator[None]:
+    """So is the traceback of a Python that a test starts."""
+    if not _STARTS_A_PROGRAM.search(test):
+        yield
+        return
+    with tempfile.TemporaryFile() as said:
+        before = os.dup(2)
+        os.dup2(said.fileno(), 2)
+        yield
+        os.dup2(before, 2)
+        os.close(before)
+        said.seek(0)
+        if b"Traceback (most recent call last)" in said.read(2**20):
+            complain()

@@ -28,6 +28,7 @@ from mlcourse.grading.kernel.given_files import GivenFiles
 from mlcourse.grading.kernel.guards import INSTRUCTOR_FILE
 from mlcourse.grading.kernel.helper_modules import HelperModules
 from mlcourse.grading.kernel.history import History
+from mlcourse.grading.kernel.honesty import HONEST, Honesty
 from mlcourse.grading.kernel.scope import Scope, rebound
 from mlcourse.grading.kernel.shell import Shell, Stream
 from mlcourse.grading.kernel.spark_keeper import SparkKeeper
@@ -35,6 +36,7 @@ from mlcourse.grading.kernel.spark_keeper import SparkKeeper
 __builtins__ = guards.REAL_BUILTINS
 
 Message = dict[str, Any]
+Namespaces = tuple[dict[str, Any], dict[str, Any]]  # of a statement's functions, and its own
 
 # These mean that this is not the student's machine: no Drive, no network, nobody to type.
 _ELSEWHERE = (ImportError, OSError, EOFError, MemoryError, SystemExit, KeyboardInterrupt)
@@ -50,7 +52,9 @@ class Interpreter:
         self.student: dict[str, Any] = shell.user_ns
         self.scope = Scope(self.student)
         self.scope.protects_data = options["protect_data"]
-        self.scope.own[guards.HONEST] = self.student[guards.HONEST] = guards.honest
+        self.scope.counters = options["counters"]
+        self.honesty = Honesty()
+        self.scope.own[HONEST] = self.student[HONEST] = self.honesty.look
         self.files = GivenFiles(Path(options["given"]), options["given_files"])
         self.spark = SparkKeeper(options["restore_spark_settings"])
         self.own_streams = (
@@ -68,19 +72,24 @@ class Interpreter:
         shell.outputs.begin_notebook(lambda output: send({"output": output}), options["output"])
         if options["html"]:
             shell.offer_html()
-        sys.path.insert(0, os.getcwd())
+        sys.path[:0] = [os.getcwd(), ""]
         sys.stdout, sys.stderr = self.streams
         random.seed(options["seed"])
         np.random.seed(options["seed"])
         self.patches = guards.PatchGuard(options["modules"])
-        helpers = self.files.modules(options["modules"])
+        helpers = self.helper_names = self.files.modules(options["modules"])
+        complaints.watch_threads(self._complain)
         self.helpers = HelperModules(helpers, self._before_import, self.patches.remember_module)
         self.patches.remember()
 
     def run(self, step: Message) -> None:
         self.shell.outputs.begin_cell()
-        self.scope.hand_over(step["hand_over"], step["mentions"])
-        self.scope.shared.update(step["mentions"])
+        self.honesty.begin_cell()
+        if step["students"]:
+            self.scope.catch_up([*step["mentions"], *(step["needs"] if step["borrow"] else ())])
+        self.scope.share(step["mentions"])
+        self.scope.hand_over(step["hand_over"])
+        self.scope.impose(step["imposes"])
         self.scope.reset(step["resets"])
         self.files.hand_over(step["hand_over"])
         self.patches.hand_over(step["hand_over"])
@@ -92,6 +101,7 @@ class Interpreter:
         self.complained = False
         report: Message = {"done": step["token"]}
         if step["students"]:
+            report["diverged"] = self.scope.withheld(step["needs"])
             before = dict(self.student)
             if step["supplies"] not in self.student:
                 self._statements(step, self.student)
@@ -99,7 +109,7 @@ class Interpreter:
             changed = rebound(before, self.student)
         else:
             self.scope.restore(step["reads"])
-            diverged = self.scope.diverged(step["reads"], step["edited"])
+            diverged = self.scope.diverged([*step["reads"], *step["watched"]], step["edited"])
             with self.scope.borrowing(diverged if step["borrow"] else (), keep=step["refresh"]):
                 report["value"] = self._instructors_cell(step)
             if step["borrow"]:
@@ -127,7 +137,11 @@ class Interpreter:
             self.files.restore()
 
     def _note_stderr(self) -> None:
-        self.complained |= self.scope.in_test and complaints.is_instructor_writing()
+        if self.scope.in_test and complaints.is_instructor_writing(self.helper_names):
+            self._complain()
+
+    def _complain(self) -> None:
+        self.complained |= self.scope.in_test
 
     @cached_property
     def _loop(self) -> asyncio.AbstractEventLoop:
@@ -155,9 +169,11 @@ class Interpreter:
         sys.setprofile(None)
         hidden.observer = lambda observation: self.send({"observation": observation})
         scope.guarding, scope.in_test, scope.publishing = True, step["test"], True
-        value = (
-            self._in_real_globals(step) if step["real_globals"] else self._statements(step, scope)
-        )
+        with complaints.watching_programs(step["python"], self._complain):
+            if step["real_globals"]:
+                value = self._in_real_globals(step)
+            else:
+                value = self._statements(step, scope)
         scope.guarding, scope.in_test, hidden.observer = False, False, None
         if _REDIRECTS.search(step["python"]):  # a given cell may capture what an answer prints
             self.streams = self.own_streams if step["test"] else (sys.stdout, sys.stderr)
@@ -219,7 +235,9 @@ class Interpreter:
             self.send({"at": number})
             self.scope.publishing = number not in step["private"]
             try:
-                value = self._execute(node, name, namespace, step["test"])
+                is_plain = namespace is self.scope and not step["live"][number]
+                names = (self.scope.plain if is_plain else namespace, namespace)
+                value = self._execute(node, name, names, step["test"])
                 if step["test"] and value is not None:
                     self.complained |= complaints.is_failed_run(value, classes, step["under_test"])
                 if number < len(body) - 1 or python.rstrip().endswith(";"):
@@ -239,11 +257,10 @@ class Interpreter:
                 self.shell.outputs.flush()
         return value
 
-    def _execute(self, node: ast.stmt, file: str, namespace: dict[str, Any], test: bool) -> object:
-        if namespace is self.scope:
-            self.scope.refresh()
+    def _execute(self, node: ast.stmt, file: str, names: Namespaces, test: bool) -> object:
+        self.scope.refresh()
         if test:
-            node = guards.DemandHonesty().visit(node)
+            node = self.honesty.visit(node)
         if isinstance(node, ast.Expr):
             code = compile(ast.Expression(node.value), file, "eval", self.flags, True)
         else:
@@ -253,9 +270,9 @@ class Interpreter:
         if awaits or not _USE_THE_LOOP.isdisjoint(code.co_names):
             asyncio.set_event_loop(self._loop)
         if _NEED_IT_RUNNING.isdisjoint(code.co_names):
-            value = eval(code, namespace)
+            value = eval(code, *names)
         else:
-            value = self._loop.run_until_complete(_evaluate(code, namespace))
+            value = self._loop.run_until_complete(_evaluate(code, names))
         return self._loop.run_until_complete(value) if awaits else value
 
     def _is_excused(self, error: BaseException) -> bool:
@@ -287,8 +304,8 @@ class Interpreter:
         )
 
 
-async def _evaluate(code: CodeType, namespace: dict[str, Any]) -> Any:
-    return eval(code, namespace)
+async def _evaluate(code: CodeType, names: Namespaces) -> Any:
+    return eval(code, *names)
 
 
 def _cell_frames(trace: TracebackType | None) -> list[traceback.FrameSummary]:

@@ -3,7 +3,7 @@
 import builtins
 import inspect
 import pickle
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -33,7 +33,12 @@ class Scope(dict[str, Any]):
         self.in_test = False
         self.publishing = True
         self.protects_data = True
+        self.counters: Container[str] = ()  # answers' functions rebind them, whoever resets them
+        # The same names in a real dict, where given functions look them up at full speed.
+        self.plain: dict[str, Any] = {}
         self._students: set[str] = set()
+        self._withheld: dict[str, Any] = {}  # what tests bound, where the student had the name
+        self._displaced: dict[str, Any] = {}
         self._snapshots: dict[str, bytes] = {}
 
     def __getitem__(self, name: str) -> Any:
@@ -46,8 +51,9 @@ class Scope(dict[str, Any]):
 
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, value)
+        self.plain[name] = value
         self._forget(name)
-        if not self.in_test:
+        if not self.in_test and name not in self.counters:
             self.answers.discard(name)
         if name not in self.answers and (self.protects_data or _is_tool(value)):
             self.own[name] = value
@@ -55,23 +61,53 @@ class Scope(dict[str, Any]):
         if not self.in_test or is_free or name in self.shared or name not in self.own:
             self.student[name] = value
             self._students.discard(name)
-        elif self.publishing and inspect.isfunction(value) and value.__qualname__ == name:
-            # pickle, and so multiprocessing, looks a function up by name among the student's.
-            value.__qualname__ = f"_given_{name}"
-            self.student[value.__qualname__] = value
+            self._withheld.pop(name, None)
+        elif self.publishing:
+            self._withheld[name] = value
+            if inspect.isfunction(value) and value.__qualname__ == name:
+                # pickle, and so multiprocessing, looks a function up by name among the student's.
+                value.__qualname__ = f"_given_{name}"
+                self.student[value.__qualname__] = value
 
     def __delitem__(self, name: str) -> None:
         value = self[name]
         super().pop(name, None)
         self._forget(name)
-        if self.student.get(name) is value:
-            del self.student[name]
+        self.plain.pop(name, None)
+        self._withheld.pop(name, None)
+        if self.student.get(name) is value or name in self.shared:
+            self.student.pop(name, None)
 
     def refresh(self) -> None:
-        """Fill the dict itself, for class bodies and picklers, which bypass `__getitem__`."""
-        super().clear()
-        super().update({n: value for n, value in self.student.items() if not self._hides(n)})
-        super().update(self.own, __builtins__=builtins)
+        """Before each statement, bring up to date what does not go through `__getitem__`."""
+        if self.guarding:
+            view = {n: v for n, v in self.student.items() if not self._hides(n)} | self.own
+        else:
+            view = self.own | self.student
+        view["__builtins__"] = builtins
+        for names in (self, self.plain):  # class bodies and picklers read the dict itself
+            for name in dict.keys(names) - view.keys():
+                dict.pop(names, name)
+            dict.update(names, view)
+
+    def impose(self, names: Iterable[str]) -> None:
+        """Let a test rebind these names of the student's, until the student's next cell."""
+        for name in self._students.intersection(names) & self.student.keys():
+            self._displaced[name] = self.student[name]
+            self._students.remove(name)
+
+    def catch_up(self, names: Iterable[str]) -> None:
+        """Before a student's cell: for these names, it gets what the tests above it bound."""
+        for name in self._displaced.keys() & self.student.keys():
+            self._withheld[name], self.student[name] = self.student[name], self._displaced[name]
+            self._students.add(name)
+        self._displaced.clear()
+        for name in self.withheld(names):
+            self.student[name] = self._withheld.pop(name)
+            self._students.discard(name)
+
+    def withheld(self, names: Iterable[str]) -> list[str]:
+        return sorted(self._withheld.keys() & set(names))
 
     def restore(self, names: Iterable[str]) -> None:
         """Where the student changed given data in place, the instructor gets a clean copy."""
@@ -92,6 +128,7 @@ class Scope(dict[str, Any]):
             or (name in self.shared and _is_setting(ours) and _is_setting(theirs))
             or (_is_collection(ours) and _is_collection(theirs))
             or (_is_notebook_class(ours) and _is_notebook_class(theirs))
+            or (type(ours) is type(theirs) and self._is_opaque(name))
         )
 
     @contextmanager
@@ -109,14 +146,23 @@ class Scope(dict[str, Any]):
 
     def note_changes(self, before: dict[str, Any]) -> None:
         """Remember which names the student's cell bound, so that no test overwrites them."""
-        self._students.update(rebound(before, self.student))
+        for name in rebound(before, self.student):
+            self._students.add(name)
+            self._withheld.pop(name, None)
 
-    def hand_over(self, names: Iterable[str], mentioned: Iterable[str] = ()) -> None:
-        """Give the student these names, and mentioned objects whose changes cannot be seen."""
-        opaque = [n for n in mentioned if n in self.own and not self._is_transparent(n)]
-        for name in (*names, *opaque):
+    def hand_over(self, names: Iterable[str]) -> None:
+        for name in names:
             self.answers.add(name)
             self._forget(name)
+
+    def share(self, mentions: Mapping[str, Iterable[str]]) -> None:
+        """Of what the reference reads, hand over each object whose changes cannot be seen.
+
+        Those that it was made with go too, such as the figure of some axes.
+        """
+        self.shared.update(mentions)
+        related = [n for name in filter(self._is_opaque, mentions) for n in (name, *mentions[name])]
+        self.hand_over(list(filter(self._is_opaque, related)))
 
     def reset(self, names: Iterable[str]) -> None:
         for name in self.own.keys() & set(names):
@@ -133,9 +179,9 @@ class Scope(dict[str, Any]):
         """Given names whose value has been changed in place."""
         return [n for n, frozen in self._snapshots.items() if _freeze(self.own[n]) != frozen]
 
-    def _is_transparent(self, name: str) -> bool:
-        value = self.own[name]
-        return (
+    def _is_opaque(self, name: str) -> bool:
+        value = self.own.get(name)
+        return not (
             isinstance(value, _IMMUTABLE)
             or _is_tool(value)
             or name in self._snapshots

@@ -19,6 +19,7 @@ __builtins__ = guards.REAL_BUILTINS
 
 MAX_TEXT = 50_000  # characters a cell
 KEPT_FORMATS = ("text/plain", "text/markdown", "text/latex", "image/png", "image/jpeg")
+_FRONT_END_MAGICS = ("autosave", "clear", "connect_info")
 
 
 class Outputs:
@@ -76,12 +77,15 @@ class Stream(io.TextIOBase):
     def __init__(
         self, name: str, outputs: Outputs, listener: Callable[[], None] = lambda: None
     ) -> None:
-        self._name, self._outputs, self._listener = name, outputs, listener
+        self.name, self._outputs, self._listener = name, outputs, listener
 
     def write(self, text: str) -> int:
         self._listener()
-        self._outputs.write(self._name, text)
+        self._outputs.write(self.name, text)
         return len(text)
+
+    def fileno(self) -> int:
+        return 2 if self.name == "stderr" else 1
 
     def writable(self) -> bool:
         return True
@@ -109,6 +113,8 @@ class Shell(InteractiveShell):
         shell.outputs = Outputs()
         # HTML and scripts are never kept, as they would run in the instructor's browser.
         shell.display_formatter.active_types = list(KEPT_FORMATS)  # type: ignore[union-attr]
+        for name in _FRONT_END_MAGICS:
+            shell.register_magic_function(lambda line: None, magic_name=name)
         return shell
 
     def offer_html(self) -> None:

@@ -7,6 +7,8 @@ from mlcourse.grading.kernel.shell import Shell
 
 def warm_up(shell: Shell) -> None:
     pandas, pyplot = sys.modules.get("pandas"), sys.modules.get("matplotlib.pyplot")
+    if pandas:
+        pandas.set_option("display.max_columns", 20)  # as it does itself in Jupyter's kernel
     if metrics := sys.modules.get("sklearn.metrics"):
         metrics.pairwise_distances_argmin([[0.0]], [[0.0]])  # finds the loaded thread pools
     for _ in range(2):

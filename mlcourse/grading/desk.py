@@ -1,0 +1,54 @@
+"""Run one person's notebooks on a worker, each in the folder that the one before it left."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from mlcourse.grading.blueprint import Blueprint
+from mlcourse.grading.files import list_files
+from mlcourse.grading.outcomes import Message, Outcome, Stop
+from mlcourse.grading.rebuild import Step
+from mlcourse.grading.requests import notebook_file
+from mlcourse.grading.runner import Loss, raised, run_steps
+from mlcourse.grading.worker import Worker
+
+
+@dataclass(frozen=True)
+class Desk:
+    """Where one notebook runs. Every run of it starts from the same files."""
+
+    worker: Worker
+    files: Mapping[str, Path]
+    leftovers: Path | None = None  # gets the files that the last run leaves
+
+    def run(
+        self, requests: Sequence[Message | None], options: Message, loss: Loss = raised
+    ) -> list[Outcome]:
+        start = partial(self.worker.notebook, self.files, options, self.leftovers)
+        seconds = self.worker.limits.notebook_seconds
+        return run_steps(start, requests, seconds, self._is_doubtful, loss)
+
+    def _is_doubtful(self, outcome: Outcome) -> bool:
+        is_used_jvm = self.worker.provisions.warm_jvm and self.worker.served > 0
+        return is_used_jvm and outcome.stop in (Stop.SPARK, Stop.TIME)
+
+
+def in_turn(
+    worker: Worker,
+    files: Mapping[str, Path],
+    notebooks: Sequence[tuple[Blueprint, Sequence[Step]]],
+    scratch: Path,
+) -> Iterator[tuple[Blueprint, Sequence[Step], Desk]]:
+    """Each notebook with its desk. Run one before asking for the next."""
+    code = (step.cell.code.python for _blueprint, steps in notebooks for step in steps)
+    if len(notebooks) > 1 and any("ipynb" in python for python in code):
+        for blueprint, steps in notebooks:
+            for name, text in notebook_file(blueprint, steps).items():
+                (scratch / name).write_text(text)
+                files = {**files, name: scratch / name}
+    for number, (blueprint, steps) in enumerate(notebooks, start=1):
+        leftovers = scratch / str(number) if number < len(notebooks) else None
+        yield blueprint, steps, Desk(worker, files, leftovers)
+        if leftovers:
+            files = list_files(leftovers, ["__pycache__"])
