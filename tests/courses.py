@@ -2,7 +2,11 @@
 
 import copy
 import json
+import os
+import subprocess
+import sys
 import textwrap
+from pathlib import Path
 
 from nbformat import v4
 
@@ -167,6 +171,18 @@ def grade_notebooks(root, edits):
 
 def scores_in(standing, notebook):
     return tuple(score for (name, _), score in sorted(standing.scores.items()) if name == notebook)
+
+
+def nbgrader(root, *arguments):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(
+        [sys.executable, "-m", "nbgrader", *arguments],
+        cwd=root,
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
 
 
 def scores(standing):

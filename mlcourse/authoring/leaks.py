@@ -43,7 +43,7 @@ class Secrets:
         return found
 
     def _of(self, course: Course, name: str) -> Iterator[tuple[str, list[str]]]:
-        for path in sorted(course.source(name).glob("*.ipynb")):
+        for path in course.notebooks(name):
             for cell in read_notebook(path.read_bytes()):
                 where = f"{name}/{cell.grade_id}"
                 if cell.is_answer:

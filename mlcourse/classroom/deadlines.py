@@ -13,6 +13,7 @@ from mlcourse.classroom.names import words
 from mlcourse.classroom.record import kept_folder, write_if_changed
 from mlcourse.errors import CourseError
 from mlcourse.grading.course import Course
+from mlcourse.grading.standings import save_late_penalties
 from mlcourse.i18n import LANGUAGES
 from mlcourse.sheets import fold
 
@@ -109,6 +110,7 @@ class Deadlines:
                     members = [row.student_id, *teams.get(row.student_id, [])]
                     row.extension = (due.of(members) - due.date or None) if due else None
             gradebook.db.commit()
+            save_late_penalties(self.course, gradebook, name)
         if not due:
             copied.unlink()
 

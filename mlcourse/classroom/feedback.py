@@ -29,9 +29,11 @@ def write_feedback(course: Course, name: str) -> dict[Path, Grade]:
     with course.lock():
         grades = graded_class(course, name)
         # Named after a notebook, because `nbgrader release_feedback` looks for that.
-        file_name = f"{min(course.source(name).glob('*.ipynb')).stem}.html"
+        file_name, *others = (f"{path.stem}.html" for path in course.released_notebooks(name))
         pages = {course.feedback(g.standing.student_id, name) / file_name: g for g in grades}
         for path, grade in pages.items():
+            for other in others:  # nbgrader's pages: out of date, and they may show hidden tests
+                path.with_name(other).unlink(missing_ok=True)
             if grade.standing.result:
                 write_if_changed(path, feedback_page(grade).encode())
             else:  # an earlier page would show work that turned out to be someone else's

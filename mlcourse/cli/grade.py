@@ -49,6 +49,8 @@ def run(args: argparse.Namespace) -> None:
         )
     confinement = f" (sandbox: {done.sandbox})" if done.sandbox else ""
     print(f"Ran {done.graded} submissions{confinement}; {done.unchanged} had not changed.")
+    for path in sorted({*course.notebooks(args.name)} - {*course.released_notebooks(args.name)}):
+        say(f"{path.name} was left out: it is not in the release.")
     standings = [grade.standing for grade in class_grades(course, args.name)]
     _summarise(standings)
     say_stand_ins(stand_ins(standings))

@@ -46,15 +46,16 @@ class Stages:
 
 
 class Assignment:
-    def __init__(self, course: Course, name: str) -> None:
+    def __init__(self, course: Course, name: str, as_released: bool = False) -> None:
         course.require(name)
+        self._paths = course.released_notebooks(name) if as_released else course.notebooks(name)
         self.course, self.name, self.folder = course, name, course.source(name)
         timeout = preprocessors.Execute(config=course.config).timeout
         self.limits = Limits.from_config(course.config.get("Limits", {}), timeout)
 
     @cached_property
     def stages(self) -> dict[str, Stages]:
-        return {path.stem: self._stages(path) for path in sorted(self.folder.glob("*.ipynb"))}
+        return {path.stem: self._stages(path) for path in self._paths}
 
     @cached_property
     def blueprints(self) -> list[Blueprint]:

@@ -2,17 +2,24 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
+from urllib.parse import unquote
 
 from mlcourse.grading.blueprint import Role
 from mlcourse.grading.kernel.shell import KEPT_FORMATS
 from mlcourse.grading.outcomes import Message, Outcome
+from mlcourse.grading.rebuild import Step
 from mlcourse.grading.results import Mark, Verdict
 from mlcourse.grading.scoring import Scored
 
 _JOINER = "\u2060"  # invisible, but no parser reads markup across it
 _TAG = re.compile(r"<(?=[A-Za-z/!?])")
-_ODD_LINK = re.compile(r"\](?=[(:])(?![(:]\s*(?:https?://|#|attachment:|data:image/(?:png|jpeg);))")
+_OWN_FILE = r"""\((?:\./)?(\w[\w% .-]*(?:/\w[\w% .-]*)*)[)"]"""  # in the folder, or below it
+_ODD_LINK = re.compile(
+    rf"\](?=[(:])(?![(:]\s*(?:https?://|#|attachment:|data:image/(?:png|jpeg);)|{_OWN_FILE})"
+)
+IMAGES = (".png", ".jpg", ".jpeg", ".gif")
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\s]*")
 
 
@@ -52,6 +59,14 @@ def to_notebook(scored: Scored) -> str:
 def as_text(markdown: str) -> str:
     """Markdown whose HTML tags and script links are shown rather than obeyed."""
     return _ODD_LINK.sub(f"]{_JOINER}", _TAG.sub(f"<{_JOINER}", markdown))
+
+
+def linked_images(steps: Iterable[Step]) -> set[str]:
+    prose = (step.cell.text for step in steps if step.is_students and step.cell.kind != "code")
+    names = {
+        unquote(name.strip()) for text in prose for name in re.findall(rf"\]{_OWN_FILE}", text)
+    }
+    return {name for name in names if name.lower().endswith(IMAGES)}
 
 
 def _outputs(outcome: Outcome, mark: Mark | None) -> list[Message]:

@@ -30,7 +30,7 @@ def grade(
     students: Sequence[str] | None = None,
 ) -> Run:
     """`on_progress` gets the number done and the number to do, first with none done."""
-    assignment = Assignment(course, name)
+    assignment = Assignment(course, name, as_released=True)
     report = on_progress or (lambda done, total: None)
     with course.lock(), course.gradebook() as gradebook:
         recorder = Recorder(assignment, gradebook)

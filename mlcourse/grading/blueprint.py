@@ -76,7 +76,7 @@ class Blueprint:
     @cached_property
     def editions(self) -> dict[str, list[Cell]]:
         """The released cells, by language."""
-        languages = dict.fromkeys(code for part in self.parts for code in part.released)
+        languages = dict.fromkeys(["en", *(code for part in self.parts for code in part.released)])
         return {
             code: [
                 Cell(p.cell.kind, p.text_in(code), p.cell.id, p.grade_id, p.role is Role.ANSWER)

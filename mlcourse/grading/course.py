@@ -65,6 +65,16 @@ class Course:
         if name not in (known := self.assignments()):
             raise CourseError(f"There is no assignment {name!r}. There are: {', '.join(known)}.")
 
+    def notebooks(self, name: str) -> list[Path]:
+        return sorted(self.source(name).glob("*.ipynb"))
+
+    def released_notebooks(self, name: str) -> list[Path]:
+        """Without those that came into source/ after the release, unless one was renamed."""
+        paths = self.notebooks(name)
+        released = {path.name for path in self.release(name).glob("*.ipynb")}
+        kept = [path for path in paths if path.name in released]
+        return kept if len(kept) == len(released) > 0 else paths
+
     def students_who_submitted(self, name: str) -> list[str]:
         excluded = self.directory.student_id_exclude.split(",")
         found = self._matching(self.directory.submitted_directory, None, name)

@@ -14,6 +14,7 @@ from mlcourse.grading import key as keys
 from mlcourse.grading import sandbox
 from mlcourse.grading.assignment import Assignment
 from mlcourse.grading.attempts import run_and_score
+from mlcourse.grading.autograded import linked_images
 from mlcourse.grading.blueprint import Blueprint, Role
 from mlcourse.grading.cores import own_cores
 from mlcourse.grading.desk import Desk, in_turn
@@ -37,6 +38,9 @@ class Graded:
     submission: Submission
     result: Result
     notebooks: list[Scored] = field(default_factory=list)
+    images: dict[str, bytes] = field(
+        default_factory=dict
+    )  # that its code saved and its prose shows
 
 
 class Engine:
@@ -120,7 +124,8 @@ class Engine:
                 for _job in range(self.jobs):
                     self._threads.submit(self._warm_up, workers.pop())
             references = [(b, reference_steps(b)) for b in self.assignment.blueprints]
-            turns = in_turn(own, self._editable_files, references, Path(self._scratch.name))
+            scratch = Path(self._scratch.name)
+            turns = in_turn(own, self._editable_files, references, self.keys, scratch)
             desks = {}
             for blueprint, _steps, desk in turns:
                 self.keys[blueprint.name] = keys.make_key(blueprint, desk.run)
@@ -199,17 +204,21 @@ class Engine:
 
     def _read_and_run(self, submission: Submission) -> Graded:
         submission.timestamp()
-        found = submission.notebooks(self._blueprints, self.assignment.limits.submission_mb)
+        replaced = self.assignment.provisions.given
+        found = submission.notebooks(
+            self._blueprints, self.assignment.limits.submission_mb, replaced
+        )
         given = [Path(name) for name in self.assignment.source_files]
         blocked = {folder for name in given for folder in name.parents}
         files = self._editable_files | {
             name: path
             for name, path in submission.other_files.items()
+            if name not in replaced
             if Path(name) not in blocked and not set(Path(name).parents).intersection(given)
         }
         worker = self._idle.get()
         try:
-            notebooks = self._score(worker, files, found)
+            notebooks, images = self._score(worker, files, found)
         except Exception:
             worker.retire()
             raise
@@ -224,19 +233,21 @@ class Engine:
             review=[reason for scored in notebooks for reason in scored.review],
             stand_ins=[name for name, path in self.assignment.data_files.items() if path is None],
         )
-        return Graded(submission, result, notebooks)
+        return Graded(submission, result, notebooks, images)
 
     def _score(
         self, worker: Worker, files: Mapping[str, Path], found: Mapping[str, Found]
-    ) -> list[Scored]:
+    ) -> tuple[list[Scored], dict[str, bytes]]:
         rebuilt = [(b, rebuild(b, found[b.name].match)) for b in self._blueprints]
+        shown = {name for _blueprint, steps in rebuilt for name in linked_images(steps)}
         notebooks = []
         with TemporaryDirectory(prefix="mlcourse-") as scratch:
-            for blueprint, steps, desk in in_turn(worker, files, rebuilt, Path(scratch)):
+            turns = in_turn(worker, files, rebuilt, self.keys, Path(scratch), keep_last=bool(shown))
+            for blueprint, steps, desk in turns:
                 work, key = found[blueprint.name], self.keys[blueprint.name]
                 catalogue = self.assignment.catalogues[work.match.language]
                 notebooks.append(run_and_score(blueprint, steps, desk, work, key, catalogue))
-        return notebooks
+            return notebooks, desk.small_files(shown)
 
     def _diagnosed(self, graded: Graded) -> Graded:
         variants = {(variant.cell, variant.slug): variant for variant in self.assignment.variants}

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass
 from mlcourse.errors import CourseError
 from mlcourse.grading.blueprint import Blueprint, Part, Role
 from mlcourse.grading.evidence import Evidence, Expectation, KnownMistake, points, weigh
+from mlcourse.grading.kernel.given_files import FILE_PREFIX
 from mlcourse.grading.notebooks import Cell
 from mlcourse.grading.outcomes import Message, Observation, Outcome
 from mlcourse.grading.rebuild import Step, reference_steps
@@ -23,6 +24,12 @@ class Key:
     modules: list[str]  # imported on the way, so worth importing once for everybody
     is_solved: bool  # False where source/ has tests but no solutions
     errors: list[str]  # in cells that are not tests
+
+    @property
+    def rewritten_files(self) -> set[str]:
+        """Given files that the reference solution writes, and which are therefore the student's."""
+        names = (name for changed in self.changes.values() for name in changed)
+        return {name.removeprefix(FILE_PREFIX) for name in names if name.startswith(FILE_PREFIX)}
 
 
 def make_key(blueprint: Blueprint, run: Run) -> Key:

@@ -55,7 +55,7 @@ class Grade(NbGraderPreprocessor):
         converter, names = self.parent.parent, resources["nbgrader"]
         session = _sessions.get(converter)
         if session is None or session.assignment.name != names["assignment"]:
-            assignment = Assignment(Course.of(converter), names["assignment"])
+            assignment = Assignment(Course.of(converter), names["assignment"], as_released=True)
             session = _sessions[converter] = _Session(assignment, self.needs_sandbox)
         graded = session.grade(names["student"])
         for scored in graded.notebooks:

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import re
 import shutil
+from contextlib import suppress
 from typing import Any
 
 from nbgrader import api
@@ -10,19 +12,22 @@ from sqlalchemy import bindparam, select
 
 from mlcourse.grading import cells
 from mlcourse.grading.assignment import Assignment
-from mlcourse.grading.autograded import to_notebook
+from mlcourse.grading.autograded import IMAGES, to_notebook
 from mlcourse.grading.engine import Graded
 from mlcourse.grading.files import replacing
 from mlcourse.grading.gradebook import results
 from mlcourse.grading.notebooks import Unreadable, read_notebook, squeeze
 from mlcourse.grading.results import Result
+from mlcourse.grading.standings import overwritten
 from mlcourse.grading.submission import Submission
 
 _STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
 _NOTEBOOKS = api.SubmittedNotebook.__table__
 _GRADES, _COMMENTS = api.Grade.__table__, api.Comment.__table__
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif")
-_DOCUMENTS = (".txt", ".csv", ".py", ".xlsx", ".pdf")
+_DOCUMENTS = (
+    *(".txt", ".md", ".tex", ".py", ".sql", ".json", ".csv", ".tsv"),
+    *(".pdf", ".docx", ".xlsx", ".pptx", ".odt", ".ods"),
+)
 
 
 class Recorder:
@@ -42,6 +47,8 @@ class Recorder:
         columns = results.c.student, results.c.submission_digest, results.c.fingerprint
         rows = self._session.execute(select(*columns).filter_by(assignment=assignment.name))
         self._recorded = {student: (digest, fingerprint) for student, digest, fingerprint in rows}
+        for student in overwritten(gradebook, assignment.name):
+            del self._recorded[student]
         self._in_gradebook = set(
             self._session.scalars(
                 select(_SUBMISSIONS.c.student_id).filter_by(assignment_id=owner.id)
@@ -59,7 +66,7 @@ class Recorder:
         student, result = graded.submission.student, graded.result
         mine = {"assignment": self.assignment.name, "student": student}
         stored = self._session.scalar(select(results.c.answers).filter_by(**mine))
-        before = json.loads(stored) if stored else self._answers_graded_by_nbgrader(student)
+        before = json.loads(stored or "{}") | self._answers_graded_by_nbgrader(student)
         now = {f"{e.notebook}/{e.grade_id}": _digest(e.answer) for e in result.exercises}
         self._write_folder(graded)
         try:
@@ -91,7 +98,10 @@ class Recorder:
                 found = read_notebook(path.read_bytes())
             except Unreadable:
                 continue
-            answers |= {f"{path.stem}/{c.grade_id}": _digest(c.text) for c in found if c.is_answer}
+            if not all(re.fullmatch(r"cell-\d+", cell.id) for cell in found):  # as ours are
+                answers |= {
+                    f"{path.stem}/{c.grade_id}": _digest(c.text) for c in found if c.is_answer
+                }
         return answers
 
     def _write_folder(self, graded: Graded) -> None:
@@ -103,9 +113,13 @@ class Recorder:
             for name, path in files.items() if graded.notebooks else ():
                 # The formgrader serves this folder, so it gets no page or script of the student's.
                 is_students = name not in self.assignment.provisions.given
-                if path.suffix.lower() in _IMAGES + (_DOCUMENTS if is_students else ()):
+                if path.suffix.lower() in IMAGES + (_DOCUMENTS if is_students else ()):
                     (new / name).parent.mkdir(parents=True, exist_ok=True)
                     shutil.copyfile(path, new / name)
+            for name, image in graded.images.items():
+                with suppress(OSError):  # the notebook may have made a folder of a handed-in file
+                    (new / name).parent.mkdir(parents=True, exist_ok=True)
+                    (new / name).write_bytes(image)
             for scored in graded.notebooks:
                 path = new / f"{scored.attempt.blueprint.name}.ipynb"
                 path.write_text(to_notebook(scored), encoding="utf-8")

@@ -11,6 +11,7 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import bindparam, select
 
+from mlcourse.errors import CourseError
 from mlcourse.grading.course import Course
 from mlcourse.grading.gradebook import results
 from mlcourse.grading.results import Result, Standing, Status
@@ -38,7 +39,7 @@ def standings(course: Course, name: str) -> list[Standing]:
         assignment = session.query(api.Assignment).filter_by(name=name).one_or_none()
         max_score = assignment.max_score if assignment else 0.0
         work = _work(gradebook, name)
-    penalties = _Penalties(course)
+        penalties = _Penalties(course, gradebook, name)
     submitted = set(course.students_who_submitted(name))
     source_digest = course.source_digest(name)
     found = []
@@ -54,7 +55,7 @@ def standings(course: Course, name: str) -> list[Standing]:
             ]
             standing.status = Status.NEEDS_REVIEW if student in submitted else Status.MISSING
             continue
-        _fill(standing, Result.from_json(row.result), work[student], penalties)
+        _fill(standing, result := Result.from_json(row.result), work[student], penalties)
         if (
             student in submitted
             and Submission.of(course, student, name).digest != row.submission_digest
@@ -64,12 +65,31 @@ def standings(course: Course, name: str) -> list[Standing]:
         elif row.source_digest != source_digest:
             standing.status = Status.NEEDS_REVIEW
             standing.reasons = ["the assignment has changed since this was graded: grade again"]
+        elif _is_overwritten(result, work[student]):
+            standing.status = Status.NEEDS_REVIEW
+            standing.reasons = ["another grader has changed its automatic scores: grade again"]
     return found
+
+
+def overwritten(gradebook: api.Gradebook, name: str) -> list[str]:
+    """The students whose automatic scores are no longer ours, as after stock nbgrader's."""
+    work = _work(gradebook, name)
+    return [
+        row.student
+        for row in gradebook.db.execute(results.select().filter_by(assignment=name))
+        if row.student in work and _is_overwritten(Result.from_json(row.result), work[row.student])
+    ]
+
+
+def _is_overwritten(result: Result, work: _Work) -> bool:
+    ours = {(e.notebook, m.grade_id): m.auto_score for e in result.exercises for m in e.marks}
+    pairs = ((ours.get(cell), row.auto_score) for cell, row in work.grades.items())
+    return any(a != b if a is None or b is None else abs(a - b) > 1e-3 for a, b in pairs)
 
 
 def save_late_penalties(course: Course, gradebook: api.Gradebook, name: str) -> None:
     """Store the penalties, which nbgrader's own pages and export read from the gradebook."""
-    penalties = _Penalties(course)
+    penalties = _Penalties(course, gradebook, name)
     values = []
     for student, work in _work(gradebook, name).items():
         rows = {notebook: row.notebook_id for (notebook, _cell), row in work.grades.items()}
@@ -118,11 +138,12 @@ def _seconds_late(work: _Work) -> float:
 class _Penalties:
     """The course's nbgrader plug-in, applied to the scores as they are now."""
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: Course, gradebook: api.Gradebook, name: str) -> None:
         quiet = logging.Logger("nbgrader", logging.CRITICAL)
-        step = AssignLatePenalties(config=course.config, log=quiet)
+        step = self._step = AssignLatePenalties(config=course.config, log=quiet)
+        # A plug-in finds these on its parent.
+        step.assignment_id, step.db_url, step.gradebook = name, course.directory.db_url, gradebook
         step.init_plugin()
-        self._plugin = step.plugin_inst
 
     def by_notebook(self, student: str, work: _Work) -> Mapping[str, float]:
         if not (late := _seconds_late(work)):
@@ -130,7 +151,14 @@ class _Penalties:
         scores: dict[str, float] = defaultdict(float)
         for (notebook, _cell), row in work.grades.items():
             scores[notebook] += _score(row) or 0.0
-        due = {n: self._plugin.late_submission_penalty(student, s, late) for n, s in scores.items()}
+        due = {}
+        for notebook, score in scores.items():
+            self._step.student_id, self._step.notebook_id = student, notebook
+            try:
+                due[notebook] = self._step.plugin_inst.late_submission_penalty(student, score, late)
+            except Exception as error:
+                problem = f"The course's late-penalty plug-in failed for {student}: {error!r}"
+                raise CourseError(problem) from error
         return {n: min(max(p, 0.0), scores[n]) for n, p in due.items() if p is not None}
 
 

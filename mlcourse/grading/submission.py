@@ -1,6 +1,6 @@
 """A student's folder in submitted/, which is only ever read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -39,16 +39,19 @@ class Found:
 class Submission:
     student: str
     folder: Path
+    ignore: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, course: "Course", student: str, assignment: str) -> "Submission":
-        submission = cls(student, course.submitted(student, assignment))
+        submission = cls(
+            student, course.submitted(student, assignment), (*course.directory.ignore,)
+        )
         submission.digest  # noqa: B018  (now: a file replaced during grading then counts as changed)
         return submission
 
     @cached_property
     def files(self) -> dict[str, Path]:
-        return list_files(self.folder, _LITTER)
+        return list_files(self.folder, _LITTER + self.ignore)
 
     @cached_property
     def digest(self) -> str:
@@ -72,15 +75,20 @@ class Submission:
         except (ValueError, OverflowError):
             raise Unreadable(_("timestamp.txt does not hold a date")) from None
 
-    def notebooks(self, blueprints: Sequence[Blueprint], limit_mb: int) -> dict[str, Found]:
+    def notebooks(
+        self, blueprints: Sequence[Blueprint], limit_mb: int, given: Container[str] = ()
+    ) -> dict[str, Found]:
         """The student's version of each notebook, recognised by its content."""
-        size = sum(path.stat().st_size for path in self.files.values())
-        if size > limit_mb * 2**20 or len(self.files) > MAX_FILES:
-            problem = _("it is over the limit of {size} MB or {files} files")
+        own = {name: path for name, path in self.files.items() if name not in given}
+        if (
+            sum(path.stat().st_size for path in own.values()) > limit_mb * 2**20
+            or len(own) > MAX_FILES
+        ):
+            problem = _("it is over the limit of {size} MB (submission_mb) or {files} files")
             raise Unreadable(problem.format(size=limit_mb, files=MAX_FILES))
         candidates: dict[str, dict[str, Match]] = {blueprint.name: {} for blueprint in blueprints}
         problems = {}
-        for name, path in self.files.items():
+        for name, path in own.items():
             if ".ipynb" not in name.lower() and path.suffix.lower() not in (".json", ""):
                 continue
             try:

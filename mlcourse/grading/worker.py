@@ -65,13 +65,12 @@ class Worker:
     def notebook(
         self, files: Mapping[str, Path], options: Message, leftovers: Path | None
     ) -> Iterator["Fork"]:
-        """A clean process, with the student's `files` in its working folder."""
+        """A clean process, with the student's `files` among the given ones."""
         watch = self._ready()
         self._workspace.add(files)
-        given = self.provisions.given
-        watch.begin_notebook(
-            sum(path.stat().st_size for path in (*files.values(), *given.values()))
-        )
+        given = {name: path for name, path in self.provisions.given.items() if name not in files}
+        size = sum(path.stat().st_size for path in (*files.values(), *given.values()))
+        watch.begin_notebook(size)
         ours, theirs = socket.socketpair()
         with ours:
             with theirs:
@@ -84,8 +83,7 @@ class Worker:
             yield fork
         self.served += 1
         if leftovers:
-            room = (self.limits.disk_mb + self.limits.submission_mb) * 2**20
-            self._workspace.copy_out(leftovers, given, room)
+            self._workspace.copy_out(leftovers, room=size + self.limits.disk_mb * 2**20)
         is_suspect = fork.stop is Stop.PROCESSES or (fork.stop and self.provisions.warm_jvm)
         if is_suspect or not self._clean():
             self.retire()

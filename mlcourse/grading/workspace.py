@@ -5,7 +5,7 @@ import shutil
 import stat
 import subprocess
 import tempfile
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -60,7 +60,7 @@ class Workspace:
     def add(self, files: Mapping[str, Path]) -> None:
         _copy(files, self.working)
 
-    def copy_out(self, target: Path, but: Container[str], room: int) -> None:
+    def copy_out(self, target: Path, room: int) -> None:
         """Copy the working folder's ordinary files. No link is followed, however late it comes."""
         shutil.rmtree(target, ignore_errors=True)
         for parent, folders, names, descriptor in os.fwalk(self.writable):
@@ -71,9 +71,8 @@ class Workspace:
             if len(here.parts) > len(self.working.parts) + _MAX_DEPTH:
                 folders.clear()
             for path in (here.relative_to(self.working) / name for name in names):
-                if path.as_posix() not in but:
-                    with suppress(OSError):
-                        room -= _copy_ordinary(descriptor, path.name, target / path, room)
+                with suppress(OSError):
+                    room -= _copy_ordinary(descriptor, path.name, target / path, room)
 
     def wipe(self) -> bool:
         """Remove what a notebook left. False if it changed anything that was there before it."""

@@ -1,9 +1,6 @@
 """A stranger's course, graded by stock nbgrader and by mlcourse; and our plug-ins for nbgrader."""
 
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 from mlcourse.authoring.release import is_current
@@ -21,6 +18,7 @@ from tests.courses import (
     given,
     graded,
     make_course,
+    nbgrader,
     regrade,
     scores,
     solved,
@@ -108,18 +106,6 @@ STUDENTS = {
         "square": "class Square(Shape):\n    def area(self, a):\n        tick()\n        return 2",
     },
 }
-
-
-def nbgrader(root, *arguments):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    done = subprocess.run(
-        [sys.executable, "-m", "nbgrader", *arguments],
-        cwd=root,
-        env={**os.environ, "PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
 
 
 def gradebook_scores(course):

@@ -52,6 +52,7 @@ _SETTINGS = {
     "spark.log.level": "OFF",
     "spark.sql.codegen.cache.maxEntries": "1000",
     "spark.sql.dataFrameQueryContext.enabled": "false",
+    "spark.python.daemon.module": "mlcourse.grading.kernel.spark_daemon",
     "spark.diskStore.subDirectories": "1",
     "spark.scheduler.listenerbus.metrics.maxListenerClassesTimed": "0",
     "spark.broadcast.blockSize": "64k",  # else every stage clears 4 MB first
