@@ -58,5 +58,6 @@ def run_and_score(
 
 def _reaches_into_jvm(steps: Sequence[Step], desk: Desk) -> bool:
     code = [step.cell.text for step in steps if step.is_students]
-    code += [p.read_text(errors="replace") for p in desk.files.values() if p.suffix == ".py"]
+    modules = (path for path in desk.files.values() if path.suffix == ".py" and path.is_file())
+    code += [path.read_text(errors="replace") for path in modules]
     return any(map(_REACHES_INTO_JVM.search, code))

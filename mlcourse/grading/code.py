@@ -20,6 +20,7 @@ _REACHES_GLOBALS = re.compile(
     r"""run_cell_magic\(|run_line_magic\('(time|run|prun|pylab)"""
     r"""|(?<!=['"])(?<!= ['"])__main__|globals\(\)\.(update|pop)"""
     r"""|\{__name__\}\.|__name__ *\+|modules\[__name__\]"""
+    r"""|:=.* for | for .*:="""  # in a comprehension, it binds a global
 )
 _WRAPPING_MAGIC = re.compile(r"\s*%%(?:time|capture)\b[^\n]*\n(.*)|\s*%time (.*)", re.DOTALL)
 
@@ -203,6 +204,8 @@ def _without_prints(node: ast.stmt) -> ast.AST:
     if printed := _printed(node):
         values = [value for value in printed.args if not isinstance(value, ast.Constant)]
         return ast.Expr(values[0]) if len(values) == 1 else node
+    if isinstance(node, _TOOLS):  # a test may capture what it prints
+        return node
     node = copy.deepcopy(node)
     for inner in ast.walk(node):
         for block in (getattr(inner, name, None) for name in ("body", "orelse")):

@@ -20,7 +20,7 @@ class Desk:
     """Where one notebook runs. Every run of it starts from the same files."""
 
     worker: Worker
-    files: Mapping[str, Path]
+    files: Mapping[str, Path]  # and folders, which may be empty
     leftovers: Path | None = None  # gets the files that the last run leaves
 
     def run(
@@ -64,5 +64,6 @@ def in_turn(
         yield blueprint, steps, Desk(worker, files, leftovers)
         if leftovers:
             restored -= keys[blueprint.name].rewritten_files
-            left = list_files(leftovers, ["__pycache__"])
+            paths = (path for path in leftovers.rglob("*") if "__pycache__" not in path.parts)
+            left = {path.relative_to(leftovers).as_posix(): path for path in paths}
             files = {name: path for name, path in left.items() if name not in restored}

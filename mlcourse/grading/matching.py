@@ -88,7 +88,24 @@ def _identify(blueprint: Blueprint, cells: Sequence[Cell]) -> dict[int, list[int
             if scores and scores[best := max(scores, key=scores.__getitem__)] >= SIMILAR:
                 copies[index].append(best)
                 unknown.remove(best)
+    _reassign_stand_ins(parts, copies)
     return copies
+
+
+def _reassign_stand_ins(parts: Sequence[Part], copies: dict[int, list[int]]) -> None:
+    """Where an answer's cell is lost, a repeat of another cell under its question is the answer."""
+    for lost, part in enumerate(parts):
+        if part.role is not Role.ANSWER or lost in copies or lost - 1 not in copies:
+            continue
+        position = copies[lost - 1][0] + 1
+        if part.cell.kind == "code" and position + 1 not in copies.get(lost + 1, []):
+            continue
+        role = Role.GIVEN if part.cell.kind == "code" else Role.ANSWER
+        for index, positions in list(copies.items()):
+            is_alike = (parts[index].role, parts[index].cell.kind) == (role, part.cell.kind)
+            if is_alike and position in positions[1:]:
+                positions.remove(position)
+                copies[lost] = [position]
 
 
 def _fits(cell: Cell, part: Part) -> bool:
@@ -183,8 +200,17 @@ def _adopt_code(blueprint: Blueprint, found: Match, index: int) -> None:
     if not adopted and index not in found.answers and is_lost:
         adopted = [position for position in nearby if not cells[position].code.binds & others]
     if adopted := _own_share(blueprint, found, index, sorted(adopted)):
-        found.answers[index] = found.answers.get(index, []) + adopted
-        found.places.setdefault(index, adopted[0])
+        place, attempt = found.places.setdefault(index, adopted[0]), found.answers.get(index, [])
+        # An answer that is spread over several cells runs whole, and in the student's order.
+        span = [place, *(position for position in adopted if position in nearby)]
+        between = [p for p in nearby if min(span) < p < max(span)]
+        spread = {
+            *span[1:],
+            *(p for p in between if not cells[p].code.binds & (others - part.code.binds)),
+        }
+        is_overwriting = own.binds & wanted  # with what is left of the stub
+        ordered = [*attempt, *sorted(spread)] if is_overwriting else sorted({*attempt, *spread})
+        found.answers[index] = ordered + [p for p in adopted if p not in spread]
 
 
 def _is_still_to_do(statement: Statement, part: Part) -> bool:
@@ -199,9 +225,11 @@ def _typed_into_another_cell(found: Match, index: int, name: str) -> list[int]:
     """Cells get merged, and Colab does not lock tests. The definition becomes a cell of its own."""
     earlier = {p for other, positions in found.answers.items() if other < index for p in positions}
     for position, cell in enumerate(found.cells):
-        statements = [s for s in cell.code.statements if name in s.binds]
+        statements = [s for s in cell.code.statements if name in s.binds | s.updates]
         text = "\n".join(statement.text for statement in statements)
         if not text or any(s.is_unfinished for s in statements) or position in found.copies:
+            continue
+        if name not in statements[0].binds:
             continue
         if position in earlier and not text.startswith(("def ", "class ")):
             text = f"{name} = {name}  # from an earlier answer"

@@ -4,6 +4,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from mlcourse.grading.blueprint import Blueprint, Part, Role
 from mlcourse.grading.code import Statement, analyse
@@ -49,7 +50,13 @@ def rebuild(blueprint: Blueprint, found: Match) -> list[Step]:
     steps, spare = added[-1], []
     for index, part in enumerate(blueprint.parts):
         if part.role is Role.ANSWER:
-            steps += _answer_steps(part, index, found)
+            for step in _answer_steps(part, index, found):
+                slot = max(index, _given_above(blueprint, found, step))
+                if slot == index:
+                    steps.append(step)
+                else:
+                    added[slot].append(step)
+                    added[slot].sort(key=lambda step: step.position or 0)
         elif part.locked:
             steps.append(Step(part.role, part.cell, index))
             spare += _edits(part, found.cells[found.places[index]]) if index in found.places else []
@@ -59,12 +66,23 @@ def rebuild(blueprint: Blueprint, found: Match) -> list[Step]:
     return _with_helpers_first(blueprint, steps, spare + _moved_up(blueprint, found))
 
 
+def _given_above(blueprint: Blueprint, found: Match, step: Step) -> int:
+    """For an answer that goes on below the next given cells: the last of them, if it needs any."""
+    if step.part is None or step.position is None or step.position == found.places[step.part]:
+        return -1
+    following = range(step.part + 1, len(blueprint.parts))
+    gap = takewhile(lambda i: blueprint.parts[i].role not in (Role.TEST, Role.ANSWER), following)
+    passed = [i for i in gap if found.places.get(i, len(found.cells)) < step.position]
+    needs = analyse(found.answer_text(step.part)).needs_now
+    return max(passed) if any(needs & blueprint.parts[i].code.binds for i in passed) else -1
+
+
 def _moved_up(blueprint: Blueprint, found: Match) -> list[Statement]:
-    """The statements of given cells that the student put, or retyped, above an earlier answer."""
+    """The statements of cells that the student put, or retyped, above an earlier answer."""
     return [
         statement
         for position, index in (*found.copies.items(), *((p, i) for i, p in found.places.items()))
-        if blueprint.parts[index].role is Role.GIVEN
+        if blueprint.parts[index].role in (Role.GIVEN, Role.ANSWER)
         if any(i < index and position < answer[0] for i, answer in found.answers.items())
         for statement in found.cells[position].code.statements
     ]

@@ -19,6 +19,9 @@ def requests_for(
     is_handed_in = any(step.position is not None for step in steps)
     files = notebook_file(blueprint, steps) if ".ipynb" in blueprint.instructors_code else {}
     copied, volatile = _copied_classes(steps), _volatile(steps)
+    answers = (step.cell.code for step in steps if step.role is Role.ANSWER)
+    # mock.ANY equals everything, which is the tests' right but not an answer's.
+    wildcards = "ANY" in blueprint.instructors_code and not any("ANY" in c.python for c in answers)
     rows = zip(steps, _exercises(steps), _retyped(blueprint, steps), strict=True)
     for number, (step, (under_test, used), retyped) in enumerate(rows):
         if step.cell.kind != "code":
@@ -58,6 +61,7 @@ def requests_for(
                     name: sorted(blueprint.companions.get(name, ()))
                     for name in sorted(solution.needs if solution else ())
                 },
+                "wildcards": wildcards,
                 "imposes": sorted(imposes),
                 "reads": sorted((code.needs | blueprint.read_by_helpers) - watched),
                 "watched": sorted(watched),

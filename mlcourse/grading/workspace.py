@@ -70,6 +70,8 @@ class Workspace:
                 continue
             if len(here.parts) > len(self.working.parts) + _MAX_DEPTH:
                 folders.clear()
+            with suppress(OSError):
+                (target / here.relative_to(self.working)).mkdir(parents=True)
             for path in (here.relative_to(self.working) / name for name in names):
                 with suppress(OSError):
                     room -= _copy_ordinary(descriptor, path.name, target / path, room)
@@ -116,7 +118,6 @@ def _copy_ordinary(folder: int, name: str, target: Path, room: int) -> int:
         status = os.fstat(file.fileno())
         if not stat.S_ISREG(status.st_mode) or status.st_size > room:
             return 0
-        target.parent.mkdir(parents=True, exist_ok=True)
         with target.open("wb") as copy:
             shutil.copyfileobj(file, copy)
     target.chmod(status.st_mode & 0o700 | 0o600)
@@ -125,6 +126,9 @@ def _copy_ordinary(folder: int, name: str, target: Path, room: int) -> int:
 
 def _copy(files: Mapping[str, Path], folder: Path) -> None:
     for name, path in files.items():
+        if path.is_dir():
+            (folder / name).mkdir(parents=True, exist_ok=True)
+            continue
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / name)
         (folder / name).chmod(path.stat().st_mode & 0o777 | 0o600)

@@ -1,10 +1,12 @@
 """What students and tests rely on in Jupyter's kernel. Each case is one notebook."""
 
 import pytest
+from nbformat import NotebookNode
 
 from tests.courses import (
     answer,
     code,
+    essay,
     given,
     grade_notebooks,
     graded,
@@ -172,6 +174,49 @@ CASES = {
         lambda work: work.write("first", "n = len(table)").move("later", 2),
         (1,),
     ),
+    "answer-goes-on-below-a-given-cell": (
+        [solve("n = 1"), gives("k = 3"), judge("assert n == 1")],
+        lambda work: work.write("first", "m = 4").add("n = m - k", after="setup"),
+        (1,),
+    ),
+    "answer-typed-into-a-given-cell": (
+        [code("xs = [1, 2]"), solve("ys = [2, 4]"), judge("assert ys == [2, 4]")],
+        lambda work: retypes(1, "2]", "2]\nys = []\nfor x in xs:\n    ys.append(2 * x)")(
+            work.delete("first")
+        ),
+        (1,),
+    ),
+    "answer-repeats-a-given-cell": (
+        [
+            gives("xs = []"),
+            gives("xs.append(1)", "again"),
+            prose("Add another one."),
+            solve("xs.append(1)"),
+            judge("assert xs == [1, 1]"),
+        ],
+        lambda work: work.write("first", "xs.append(1)").strip(),
+        (1,),
+    ),
+    "later-answer-moved-up": (
+        [solve("n = 9"), judge("assert n == 9"), solve(SQUARE, "second")],
+        lambda work: work.write("first", "n = square(3)").move("second", 1),
+        (1,),
+    ),
+    "essay-cell-pasted-for-a-deleted-one": (
+        [prose("Why?"), essay("why", 1), prose("And how?"), essay("how", 1)],
+        lambda work: work.delete("how").add(NotebookNode(work.cell("why"), source="By adding.")),
+        (None, None),
+    ),
+    "walrus-in-a-test": (
+        reported("assert all((last := f(x)) for x in (1, 2))\nassert last == 3"),
+        unchanged,
+        (1,),
+    ),
+    "wildcard-as-an-answer": (
+        reported("from unittest.mock import ANY\nassert [0, f(1)] == [ANY, 2]"),
+        writes("from unittest.mock import ANY\ndef f(x): return ANY"),
+        (0,),
+    ),
     "counter-reset-by-a-given-cell": (
         [
             solve("def add(n):\n    global count\n    count += n"),
@@ -237,9 +282,7 @@ CASES = {
         (0,),
     ),
     "tests-own-wildcard": (
-        reported(
-            "from unittest.mock import ANY\nfit = [ANY, 2]\nassert [0, f(1)] == fit == [ANY, 2]"
-        ),
+        reported("from unittest.mock import ANY\nfit = dict(a=ANY)\nassert {'a': f(1)} == fit"),
         unchanged,
         (1,),
     ),
@@ -277,7 +320,7 @@ CASES = {
             judge("assert f(1) == 2"),
         ],
         lambda work: work.add(
-            "import os\nos.makedirs('out', exist_ok=True)\nPath('out/own').write_text('7')\n"
+            "import os\nos.makedirs('out/empty', exist_ok=True)\nPath('out/own').write_text('7')\n"
             "if not os.path.lexists('link'):\n    os.symlink('made', 'link')\n    os.mkfifo('pipe')"
         ),
         (1,),
@@ -287,7 +330,9 @@ CASES = {
             solve("n = int(open('made').read()) + 7"),
             judge("import os\nassert n == 12 and not {'link', 'pipe'} & set(os.listdir())"),
         ],
-        writes("n = int(open('made').read()) + int(open('out/own').read())"),
+        writes(
+            "open('out/empty/new', 'w')\nn = int(open('made').read() + open('out/own').read()) - 45"
+        ),
         (1,),
     ),
     "part-3-runs-part-1": (

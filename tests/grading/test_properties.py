@@ -5,11 +5,25 @@ import random
 import subprocess
 import sys
 from contextlib import ExitStack
+from itertools import pairwise
 
 import pytest
 
 from mlcourse.grading.cores import default_jobs
-from tests.courses import FULL, STATISTICS, grade_cases, make_course, regrade, scores, solved
+from tests.courses import (
+    FULL,
+    STATISTICS,
+    answer,
+    code,
+    given,
+    grade_cases,
+    graded,
+    make_course,
+    prose,
+    regrade,
+    scores,
+    solved,
+)
 
 STUDENTS = {
     "right": (lambda w: w, FULL),
@@ -65,6 +79,33 @@ def test_edits_to_other_cells_never_change_a_score(course):
     }
     results = {name: scores(standing) for name, standing in grade_cases(course, cases).items()}
     assert results == {name: STUDENTS[name.partition("-")[0]][1] for name in cases}
+
+
+def test_an_answer_may_be_split_into_cells_anywhere(tmp_path):
+    lines = ["counts = {}", "words = sorted(text)", "for w in words: counts[w] = words.count(w)"]
+    lines += ["del counts['a']", "top = max(counts, key=counts.get)", "counts[top] += 1"]
+    cells = [
+        given("setup", "text = 'abacaba'"),
+        prose("Count the letters, and find the commonest but for a."),
+        answer("count", "", "\n".join(lines)),
+        graded("count-test", 1, "assert (top, counts) == ('b', {'b': 3, 'c': 1})"),
+    ]
+
+    def split(seed):
+        def edit(work):
+            chance = random.Random(seed)
+            cuts = [0, *sorted(chance.sample(range(1, 6), chance.randint(1, 5))), 6]
+            pieces = [code("\n".join(lines[start:end])) for start, end in pairwise(cuts)]
+            chance.choice(pieces).update(
+                metadata=work.cell("count").metadata, id=work.cell("count").id
+            )
+            work.cells[2:3] = pieces
+            return work.strip() if seed % 3 == 0 else work
+
+        return edit
+
+    results = grade_cases(make_course(tmp_path, cells), {str(s): split(s) for s in range(60)})
+    assert [seed for seed, standing in results.items() if standing.score != 1] == []
 
 
 def test_order_and_jobs_do_not_matter(course):

@@ -26,27 +26,22 @@ class Honesty(ast.NodeTransformer):
     """Rewrites a test to pass what it compares through `look`."""
 
     def __init__(self) -> None:
-        self._asserting = False
+        self._asserting = self._allow_mocks_any = False
         self._places = 0
         self._looks: dict[int, int] = defaultdict(int)
-        self._wildcards = {"ANY"}  # the test's own mock.ANY, and what it puts that in
 
-    def begin_cell(self) -> None:
+    def begin_cell(self, allow_mocks_any: bool) -> None:
+        self._allow_mocks_any = allow_mocks_any
         self._looks.clear()
 
     def look(self, value: Any, place: int) -> Any:
         if self._looks[place] < _LOOKS:
             self._looks[place] += 1
-            _refuse_pretence(value, depth=3)
+            self._refuse_pretence(value, depth=3)
         return value
 
     def visit_Lambda(self, node: ast.Lambda) -> ast.AST:
         return node
-
-    def visit_Assign(self, node: ast.Assign) -> ast.AST:
-        if self._holds_a_wildcard(node.value):
-            self._wildcards.update(t.id for t in node.targets if isinstance(t, ast.Name))
-        return self.generic_visit(node)
 
     def visit_Assert(self, node: ast.Assert | ast.Expr) -> ast.AST:
         outer, self._asserting = self._asserting, True
@@ -74,32 +69,24 @@ class Honesty(ast.NodeTransformer):
             node.args = list(map(self._wrap, node.args))
         return node
 
-    def _holds_a_wildcard(self, node: ast.AST) -> bool:
-        """A call's result is the student's, whatever it was passed."""
-        if isinstance(node, ast.Call):
-            return False
-        name = getattr(node, "id", getattr(node, "attr", ""))
-        return name in self._wildcards or any(
-            map(self._holds_a_wildcard, ast.iter_child_nodes(node))
-        )
-
     def _wrap(self, node: ast.expr) -> ast.expr:
-        if not isinstance(node, _VALUES) or self._holds_a_wildcard(node):
+        if not isinstance(node, _VALUES):
             return node
         self._places += 1
         call = ast.Call(ast.Name(HONEST, ast.Load()), [node, ast.Constant(self._places)], [])
         return ast.fix_missing_locations(ast.copy_location(call, node))
 
-
-def _refuse_pretence(value: Any, depth: int) -> None:
-    kind = type(value)
-    if kind in (list, tuple, set, dict):
-        items = list(islice(value.values() if kind is dict else value, 50 if depth else 0))
-        if not _SIMPLE.issuperset(map(type, items)):
-            for item in items:
-                _refuse_pretence(item, depth - 1)
-    elif kind.__module__ not in ("builtins", "numpy") and _equals_everything(value):
-        raise AssertionError(f"a {kind.__name__} that equals everything is not an answer")
+    def _refuse_pretence(self, value: Any, depth: int) -> None:
+        kind = type(value)
+        if kind in (list, tuple, set, dict):
+            items = list(islice(value.values() if kind is dict else value, 50 if depth else 0))
+            if not _SIMPLE.issuperset(map(type, items)):
+                for item in items:
+                    self._refuse_pretence(item, depth - 1)
+        elif kind.__module__ == "unittest.mock" and self._allow_mocks_any:
+            return
+        elif kind.__module__ not in ("builtins", "numpy") and _equals_everything(value):
+            raise AssertionError(f"a {kind.__name__} that equals everything is not an answer")
 
 
 def _equals_everything(value: Any) -> bool:

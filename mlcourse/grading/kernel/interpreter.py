@@ -84,7 +84,7 @@ class Interpreter:
 
     def run(self, step: Message) -> None:
         self.shell.outputs.begin_cell()
-        self.honesty.begin_cell()
+        self.honesty.begin_cell(step["wildcards"])
         if step["students"]:
             self.scope.catch_up([*step["mentions"], *(step["needs"] if step["borrow"] else ())])
         self.scope.share(step["mentions"])
