@@ -80,7 +80,14 @@ CASES = {
         """,
     ),
     "e uses an RDD": lambda w: w.write(
-        "total", "total = lambda t: t.rdd.map(lambda r: r.id).sum()"
+        "total",
+        """
+        def number(row):
+            import pyspark
+            assert ".zip" not in pyspark.__file__  # it would be compiled for every student
+            return row.id
+        total = lambda table: table.rdd.map(number).sum()
+        """,
     ),
     "f reaches in": lambda w: w.add("spark._jvm.System.setProperty('left.over', 'x')", "evens"),
     "g ends the JVM": lambda w: w.append("evens", "spark._jvm.System.exit(1)"),

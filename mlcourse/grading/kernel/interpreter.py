@@ -12,18 +12,18 @@ import os
 import random
 import re
 import sys
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from types import CodeType, TracebackType
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from mlcourse.check import hidden
 from mlcourse.grading.kernel import complaints, guards
+from mlcourse.grading.kernel.error_reports import describe
 from mlcourse.grading.kernel.given_files import GivenFiles
 from mlcourse.grading.kernel.guards import INSTRUCTOR_FILE
 from mlcourse.grading.kernel.helper_modules import HelperModules
@@ -281,36 +281,9 @@ class Interpreter:
         return isinstance(error, _ELSEWHERE) or type(error).__name__ == "UsageError"
 
     def _report(self, error: BaseException, statement: int) -> None:
-        frames = _cell_frames(error.__traceback__)
-        students = [f for f in frames if f.filename.startswith(guards.STUDENT_FILE)]
-        try:
-            text = str(error)[:2000]
-        except Exception:  # a student's exception, or one that asks a dead JVM for its text
-            text = ""
         self.shell.outputs.flush()
-        self.send(
-            {
-                "error": {
-                    "statement": statement,
-                    "kind": type(error).__name__,
-                    "text": text,
-                    "name": str(getattr(error, "name", None) or ""),
-                    "step": int(students[-1].filename.split()[-1][:-1]) if students else -1,
-                    "line": (students[-1].lineno or 0) if students else 0,
-                    "own_line": (frames[0].lineno or 0) if frames else 0,
-                    "trace": "".join(traceback.format_list(frames[-10:]))[-4000:],
-                }
-            }
-        )
+        self.send({"error": {"statement": statement, **describe(error)}})
 
 
 async def _evaluate(code: CodeType, names: Namespaces) -> Any:
     return eval(code, *names)
-
-
-def _cell_frames(trace: TracebackType | None) -> list[traceback.FrameSummary]:
-    return [
-        traceback.FrameSummary(frame.f_code.co_filename, line, frame.f_code.co_name)
-        for frame, line in traceback.walk_tb(trace)
-        if frame.f_code.co_filename.startswith((guards.STUDENT_FILE, INSTRUCTOR_FILE))
-    ]
