@@ -98,6 +98,13 @@ class Code:
         return frozenset(n for n in names if len(re.findall(rf"\b{n}\b", self.python)) == 1)
 
     @cached_property
+    def emptied(self) -> frozenset[str]:
+        """Names that it deletes or sets to None."""
+        nodes = () if self.syntax_error else syntax.same_scope(_parse(self.python))
+        targets = (target for node in nodes if syntax.empties(node) for target in node.targets)
+        return frozenset(target.id for target in targets if isinstance(target, ast.Name))
+
+    @cached_property
     def binds(self) -> frozenset[str]:
         return frozenset().union(*(statement.binds for statement in self.statements))
 

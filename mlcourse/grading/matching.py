@@ -148,7 +148,8 @@ def _take_answer(blueprint: Blueprint, found: Match, index: int, positions: list
 def _take_given(part: Part, found: Match, index: int, positions: list[int]) -> None:
     cells = found.cells
     best = max(positions, key=lambda position: _likeness(cells[position], part))
-    if _fits(cells[best], part):
+    # A locked cell that looks quite different is from an older release.
+    if _fits(cells[best], part) or (part.locked and cells[best].grade_id == part.grade_id):
         found.places[index] = best
     for position in positions:
         unedited = cells[position].words in part.known_words

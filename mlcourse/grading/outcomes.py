@@ -56,7 +56,7 @@ class Outcome:
     changed: list[str] = field(default_factory=list)
     modules: list[str] = field(default_factory=list)
     diverged: list[str] = field(default_factory=list)  # given names where the student's differ
-    borrowed: bool = False  # it ran with the student's version of those
+    borrowed: list[str] = field(default_factory=list)  # names whose value was the student's
     spark_changed: bool = False
     _seconds: dict[int, float] = field(default_factory=dict)
     _since: float = field(default_factory=time.monotonic)
@@ -91,7 +91,7 @@ class Outcome:
             self.changed = list(map(str, message.get("changed", [])))
             self.modules = list(map(str, message.get("modules", [])))
             self.diverged = list(map(str, message.get("diverged", [])))
-            self.borrowed = bool(self.diverged and message.get("borrowed"))
+            self.borrowed = list(map(str, message.get("borrowed", [])))
             self.spark_changed = bool(message["spark_changed"])
 
     def stopped(self, reason: Stop) -> "Outcome":

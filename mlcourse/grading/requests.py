@@ -21,7 +21,8 @@ def requests_for(
     copied, volatile = _copied_classes(steps), _volatile(steps)
     answers = (step.cell.code for step in steps if step.role is Role.ANSWER)
     # mock.ANY equals everything, which is the tests' right but not an answer's.
-    wildcards = "ANY" in blueprint.instructors_code and not any("ANY" in c.python for c in answers)
+    wildcards = "ANY" in blueprint.instructors_code and not any(map(_uses_any, answers))
+    last = max((n for n, step in enumerate(steps) if step.cell.kind == "code"), default=-1)
     rows = zip(steps, _exercises(steps), _retyped(blueprint, steps), strict=True)
     for number, (step, (under_test, used), retyped) in enumerate(rows):
         if step.cell.kind != "code":
@@ -34,8 +35,6 @@ def requests_for(
         observes = step.role is Role.TEST and "like_reference(" in code.python
         hidden = [i for i, s in enumerate(code.statements) if part and part.is_hidden(s)]
         is_given = step.role is Role.GIVEN
-        # A constant that a test never uses is there for the answer to find.
-        imposes = code.unused_constants - blueprint.given_data if step.role is Role.TEST else ()
         # A test that looks for changes to given data must see the ones that its answer made.
         watched = used.intersection(
             () if step.part is None else blueprint.watched.get(step.part, ())
@@ -62,7 +61,7 @@ def requests_for(
                     for name in sorted(solution.needs if solution else ())
                 },
                 "wildcards": wildcards,
-                "imposes": sorted(imposes),
+                "imposes": sorted(_imposed(blueprint, code) if step.role is Role.TEST else ()),
                 "reads": sorted((code.needs | blueprint.read_by_helpers) - watched),
                 "watched": sorted(watched),
                 "under_test": sorted(under_test),
@@ -71,12 +70,24 @@ def requests_for(
                 "copied": sorted(copied),
                 "may_borrow": is_handed_in,
                 "borrow": False,
+                "tests_borrow": False,
+                "is_last": number == last,
                 "resets": sorted(step.resets),
                 "keep": [] if step.is_students else sorted(blueprint.given_data),
             }
         )
         files = {}
     return requests
+
+
+def _uses_any(code: Code) -> bool:
+    return bool(re.search(r"\bANY\b", code.python))
+
+
+def _imposed(blueprint: Blueprint, test: Code) -> frozenset[str]:
+    """A constant that a test never uses, or data that it removes, is a trap for stray globals."""
+    removed = test.emptied.intersection(blueprint.companions)
+    return (test.unused_constants - blueprint.given_data) | removed
 
 
 def _program(code: Code, volatile: set[str], repeated: frozenset[str] = frozenset()) -> Message:
@@ -96,7 +107,8 @@ def _volatile(steps: Sequence[Step]) -> set[str]:
         for code in (cell.code for cell in (step.cell, step.as_typed) if cell):
             if step.is_students:
                 blocks = (s for s in code.statements if not s.is_definition)
-                names.update(code.declared_global, *(s.binds - s.imported for s in blocks))
+                names.update(code.declared_global, *(s.binds for s in blocks))
+                names.update(code.strings if "globals" in code.reads else ())
             elif code.needs_real_globals:
                 names.update(re.findall(r"\w+", code.python))
     return names
@@ -163,6 +175,7 @@ def notebook_file(blueprint: Blueprint, steps: Sequence[Step]) -> dict[str, str]
 
 def options_for(blueprint: Blueprint, **settings: object) -> Message:
     defaults = {"learning": False, "protect_data": True, "restore_spark_settings": False, "seed": 0}
+    defaults["leaves_files"] = False
     parts = (blueprint.parts[index] for index in blueprint.having(Role.GIVEN, Role.TEST))
     imported = {module for part in parts for module in part.code.modules}
     modules = sorted(m for m in imported if m.partition(".")[0] not in blueprint.written_modules)

@@ -33,34 +33,41 @@ def run_steps(
     """An outcome for each request. One that is neither finished nor stopped was never reached.
 
     A doubtful stop may be the grader's fault, so that statement gets another try. So does a test
-    with a `loss` after the student's notebook and the rebuilt one parted ways: the second run has
-    the given cells as they were typed (`Step.as_typed`), on the student's data (`Scope.borrowing`).
+    with a `loss` after the student's notebook and the rebuilt one parted ways. The given cells then
+    run as they were typed (`Step.as_typed`), on the student's data (`Scope.borrowing`); and if
+    that is not enough, the tests get the student's data too.
     """
     stops: dict[int, list[Outcome]] = defaultdict(list)
-    first, seconds = _run_through(start, requests, seconds, is_doubtful, stops)
+    best, seconds = _run_through(start, requests, seconds, is_doubtful, stops)
+    tests = {n for n, request in enumerate(requests) if request and request["test"]}
     retyped = [n for n, request in enumerate(requests) if request and request["as_typed"]]
-    parted = min([len(first), *retyped, *(n for n, o in enumerate(first) if o.diverged)])
-    failed = [
-        number
-        for number, request in list(enumerate(requests))[parted:]
-        if request and request["test"] and request["may_borrow"]
-        if first[number].finished and loss(number, first[number]) > 0
-        if not _is_unattempted(first[number])
-    ]
-    if not failed:
-        return first
-    again = [request and {**request, **request["as_typed"], "borrow": True} for request in requests]
-    for number in retyped:  # its statements are numbered anew
-        stops[number].clear()
-    second, _seconds = _run_through(start, again, seconds, is_doubtful, stops)
-    better = {
-        number
-        for number, (old, new) in enumerate(zip(first, second, strict=True))
-        if old.finished and new.is_clean and loss(number, new) < loss(number, old)
-    }
-    if better.isdisjoint(failed):
-        return first
-    return [second[number] if number in better else old for number, old in enumerate(first)]
+    if not any(request and request["may_borrow"] for request in requests):
+        return best
+    latest = best
+    for tests_borrow in (False, True):
+        diverged = [n for n, o in enumerate(latest) if o.diverged and (n in tests) == tests_borrow]
+        parted = min([len(best), *diverged, *(() if tests_borrow else retyped)])
+        failed = [
+            number
+            for number in tests
+            if number >= parted and best[number].finished and loss(number, best[number]) > 0
+            if not _is_unattempted(best[number])
+        ]
+        if not failed:
+            continue
+        changes = {"borrow": True, "tests_borrow": tests_borrow}
+        again = [request and {**request, **request["as_typed"], **changes} for request in requests]
+        for number in retyped:  # its statements are numbered anew
+            stops[number].clear()
+        latest, seconds = _run_through(start, again, seconds, is_doubtful, stops)
+        better = {
+            number
+            for number, (old, new) in enumerate(zip(best, latest, strict=True))
+            if old.finished and new.is_clean and loss(number, new) < loss(number, old)
+        }
+        if not better.isdisjoint(failed):
+            best = [latest[n] if n in better else old for n, old in enumerate(best)]
+    return best
 
 
 def _is_unattempted(outcome: Outcome) -> bool:

@@ -95,7 +95,7 @@ def _test_mark(
     earned = points(outcome, expected, evidence, maximum)
     # Where the reference fails, the student was meant to fill something in, such as their name.
     if earned and outcome.borrowed and not expected.failure:
-        names = ", ".join(outcome.diverged)[:200]
+        names = ", ".join(outcome.borrowed)[:200]
         return _by_hand(scored, part, f"it passes only with the student's own version of {names}")
     if outcome.is_clean and not evidence.failed and abs(earned - maximum) < 1e-9:
         return Mark(part.grade_id, maximum, maximum, Verdict.RIGHT)

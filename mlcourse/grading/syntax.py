@@ -48,6 +48,12 @@ def strings_in(tree: ast.AST) -> frozenset[str]:
     return frozenset(value for value in values if isinstance(value, str))
 
 
+def empties(node: ast.AST) -> TypeGuard[ast.Assign | ast.Delete]:
+    if isinstance(node, ast.Assign):
+        return isinstance(node.value, ast.Constant) and node.value.value is None
+    return isinstance(node, ast.Delete)
+
+
 def is_literal(node: ast.AST) -> bool:
     return not names_read(list(ast.walk(node)), into_functions=False)
 

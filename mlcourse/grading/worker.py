@@ -79,6 +79,7 @@ class Worker:
             self._answer(CLEAN_SECONDS)
             inside = self.sandbox.inside(self._workspace.root) / "readable" / "given"
             options = {**options, "given": str(inside), "given_files": list(given)}
+            options["leaves_files"] = leftovers is not None
             fork = Fork(ours, watch, self.limits, options, self.provisions.warm_jvm)
             yield fork
         self.served += 1

@@ -217,6 +217,41 @@ CASES = {
         writes("from unittest.mock import ANY\ndef f(x): return ANY"),
         (0,),
     ),
+    "only-the-given-cell-needs-their-copy": (
+        [
+            gives("row = {'a': 1}\ny = [1]\ndef score(): return sum(y)"),
+            solve("n = 1"),
+            gives("row['b'] = 2", "later"),
+            solve("n = row['b']", "second"),
+            judge("assert n == row['b'] == 2"),
+        ],
+        lambda work: work.write("first", "row = dict(row)\ny = [5]").write(
+            "second", "row = dict(row)\nn = row['b']"
+        ),
+        (1,),
+    ),
+    "locked-cell-from-an-older-release": (
+        [gives("xs = [1, 2, 3]"), solve("n = sum(xs)"), judge("assert n == 6")],
+        writes("import math  # last week\nxs = list(map(math.floor, (7.5, 8.5)))", "setup"),
+        (1,),
+    ),
+    **{
+        f"test-{how}-the-data": (
+            [
+                gives("data = [1, 3]"),
+                solve("def mean(v): return sum(v) / len(v)"),
+                judge(f"kept = data\n{hide}\nassert mean(kept) == 2\ndata = kept"),
+            ],
+            writes("data = [1, 3]\ndef mean(v): return sum(data) / len(data)"),
+            (0,),
+        )
+        for how, hide in (("deletes", "del data"), ("empties", "data = None"))
+    },
+    "helper-follows-an-import-in-a-block": (
+        [gives("def root(): return math.sqrt(4)"), solve("n = 2"), judge("assert n == 2")],
+        writes("if True:\n    import math\n    n = root()"),
+        (1,),
+    ),
     "counter-reset-by-a-given-cell": (
         [
             solve("def add(n):\n    global count\n    count += n"),
@@ -320,7 +355,8 @@ CASES = {
             judge("assert f(1) == 2"),
         ],
         lambda work: work.add(
-            "import os\nos.makedirs('out/empty', exist_ok=True)\nPath('out/own').write_text('7')\n"
+            "import os\nos.makedirs('out/empty', exist_ok=True)\n"
+            "own = open('out/own', 'w')\nown.write('7')\n"
             "if not os.path.lexists('link'):\n    os.symlink('made', 'link')\n    os.mkfifo('pipe')"
         ),
         (1,),

@@ -29,6 +29,7 @@ from mlcourse.grading.kernel.guards import INSTRUCTOR_FILE
 from mlcourse.grading.kernel.helper_modules import HelperModules
 from mlcourse.grading.kernel.history import History
 from mlcourse.grading.kernel.honesty import HONEST, Honesty
+from mlcourse.grading.kernel.open_files import close_written_files
 from mlcourse.grading.kernel.scope import Scope, rebound
 from mlcourse.grading.kernel.shell import Shell, Stream
 from mlcourse.grading.kernel.spark_keeper import SparkKeeper
@@ -110,15 +111,17 @@ class Interpreter:
         else:
             self.scope.restore(step["reads"])
             diverged = self.scope.diverged([*step["reads"], *step["watched"]], step["edited"])
-            with self.scope.borrowing(diverged if step["borrow"] else (), keep=step["refresh"]):
+            lent = diverged if step["tests_borrow" if step["test"] else "borrow"] else []
+            with self.scope.borrowing(lent, keep=step["refresh"]):
                 report["value"] = self._instructors_cell(step)
-            if step["borrow"]:
-                diverged = sorted({*diverged, *step["retyped"]} - {*step["copied"]})
-            report |= {"diverged": diverged, "borrowed": step["borrow"]}
+            theirs = {*lent, *step["retyped"]} - {*step["copied"]} if step["borrow"] else ()
+            report |= {"diverged": diverged, "borrowed": sorted(theirs)}
             changed = []
         with suppress(Exception):
             self.shell.draw_figures()
         self.shell.outputs.flush()
+        if step["is_last"] and self.options["leaves_files"]:
+            close_written_files()
         if self.options["learning"]:
             changed += self.scope.changed()
             report["changed"] = changed + self.files.changed() + self.patches.changed()

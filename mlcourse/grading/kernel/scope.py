@@ -75,7 +75,7 @@ class Scope(dict[str, Any]):
         self._forget(name)
         self.plain.pop(name, None)
         self._withheld.pop(name, None)
-        if self.student.get(name) is value or name in self.shared:
+        if self.student.get(name) is value or name in self.shared or name in self._displaced:
             self.student.pop(name, None)
 
     def refresh(self) -> None:
@@ -98,8 +98,10 @@ class Scope(dict[str, Any]):
 
     def catch_up(self, names: Iterable[str]) -> None:
         """Before a student's cell: for these names, it gets what the tests above it bound."""
-        for name in self._displaced.keys() & self.student.keys():
-            self._withheld[name], self.student[name] = self.student[name], self._displaced[name]
+        for name, value in self._displaced.items():
+            if name in self.student:
+                self._withheld[name] = self.student[name]
+            self.student[name] = value
             self._students.add(name)
         self._displaced.clear()
         for name in self.withheld(names):
