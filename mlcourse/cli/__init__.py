@@ -5,6 +5,7 @@ what it needs inside `run`, which keeps `--help` instant.
 """
 
 import argparse
+import atexit
 import gc
 import importlib
 import pkgutil
@@ -21,6 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # which no notebook schema uses. Marking it absent spares every command that wait.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.set_threshold(50_000)  # most of a short command is imports, which make no garbage
+    atexit.register(gc.freeze)  # nor need Python search them for any as it exits
     try:
         return args.run(args) or 0
     except KeyboardInterrupt:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from mlcourse.grading.assignment import Assignment
 from mlcourse.grading.cores import default_jobs
 from mlcourse.grading.course import Course
-from mlcourse.grading.engine import Engine
 from mlcourse.grading.recorder import Recorder
 from mlcourse.grading.sandbox import Policy
 from mlcourse.grading.standings import save_late_penalties
@@ -39,6 +38,8 @@ def grade(
         due = [s for s in submissions if force or not recorder.is_current(s)]
         confinement = ""
         if due:
+            from mlcourse.grading.engine import Engine  # slow, and an unchanged class needs none
+
             report(0, len(due))
             workers = min(jobs or default_jobs(), len(due))
             with Engine(assignment, sandbox, workers, expected=len(due)) as engine:

@@ -5,21 +5,22 @@ import json
 import re
 import shutil
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nbgrader import api
 from sqlalchemy import bindparam, select
 
 from mlcourse.grading import cells
 from mlcourse.grading.assignment import Assignment
-from mlcourse.grading.autograded import IMAGES, to_notebook
-from mlcourse.grading.engine import Graded
 from mlcourse.grading.files import replacing
 from mlcourse.grading.gradebook import results
 from mlcourse.grading.notebooks import Unreadable, read_notebook, squeeze
 from mlcourse.grading.results import Result
 from mlcourse.grading.standings import overwritten
 from mlcourse.grading.submission import Submission
+
+if TYPE_CHECKING:
+    from mlcourse.grading.engine import Graded
 
 _STUDENTS, _SUBMISSIONS = api.Student.__table__, api.SubmittedAssignment.__table__
 _NOTEBOOKS = api.SubmittedNotebook.__table__
@@ -62,7 +63,7 @@ class Recorder:
         is_recorded = self._recorded.get(submission.student) == state
         return is_recorded and submission.student in self._in_gradebook and folder.is_dir()
 
-    def record(self, graded: Graded) -> None:
+    def record(self, graded: "Graded") -> None:
         student, result = graded.submission.student, graded.result
         mine = {"assignment": self.assignment.name, "student": student}
         stored = self._session.scalar(select(results.c.answers).filter_by(**mine))
@@ -104,7 +105,9 @@ class Recorder:
                 }
         return answers
 
-    def _write_folder(self, graded: Graded) -> None:
+    def _write_folder(self, graded: "Graded") -> None:
+        from mlcourse.grading.autograded import IMAGES, to_notebook  # slow: it brings NumPy
+
         submission = graded.submission
         with replacing(
             self.assignment.course.autograded(submission.student, self.assignment.name)
@@ -124,7 +127,7 @@ class Recorder:
                 path = new / f"{scored.attempt.blueprint.name}.ipynb"
                 path.write_text(to_notebook(scored), encoding="utf-8")
 
-    def _submitted_notebooks(self, graded: Graded) -> dict[str, str]:
+    def _submitted_notebooks(self, graded: "Graded") -> dict[str, str]:
         """The ids of the student's notebook rows, made along with their parents where missing."""
         student = graded.submission.student
         self._row(_STUDENTS, id=student)
