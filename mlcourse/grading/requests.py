@@ -175,11 +175,11 @@ def notebook_file(blueprint: Blueprint, steps: Sequence[Step]) -> dict[str, str]
 
 def options_for(blueprint: Blueprint, **settings: object) -> Message:
     defaults = {"learning": False, "protect_data": True, "restore_spark_settings": False, "seed": 0}
-    defaults["leaves_files"] = False
     parts = (blueprint.parts[index] for index in blueprint.having(Role.GIVEN, Role.TEST))
     imported = {module for part in parts for module in part.code.modules}
     modules = sorted(m for m in imported if m.partition(".")[0] not in blueprint.written_modules)
     html = "text/html" in blueprint.instructors_code
     answers = (blueprint.parts[index].code for index in blueprint.having(Role.ANSWER))
     counters = sorted({name for code in answers for name in code.declared_global})
-    return {**defaults, "modules": modules, "html": html, "counters": counters, **settings}
+    facts = {"name": blueprint.name, "modules": modules, "html": html, "counters": counters}
+    return {**defaults, "leaves_files": False, **facts, **settings}

@@ -9,6 +9,7 @@ import pyspark
 import pytest
 
 from mlcourse.grading.kernel.spark_classes import write_jar
+from mlcourse.grading.kernel.spark_uids import seed_uids
 from mlcourse.grading.kernel.warm_spark import warm_spark
 from tests.courses import answer, given, grade_cases, graded, make_course, regrade, said, scores
 
@@ -132,6 +133,20 @@ def test_the_warm_up_runs_a_pipeline(spark):
     assert max(tracker.getJobIdsForGroup()) >= before + 3  # one query and two fits
 
 
+def test_stages_get_the_same_ids_in_every_run_of_a_notebook_and_no_id_twice(spark, monkeypatch):
+    from pyspark.ml.feature import Binarizer
+    from pyspark.ml.util import Identifiable
+
+    monkeypatch.setattr(Identifiable, "_randomUID", vars(Identifiable)["_randomUID"])
+
+    def ids(notebook):
+        seed_uids(notebook)
+        return [Binarizer().uid for _ in range(3)]
+
+    assert ids("first") == ids("first")
+    assert len({*ids("first"), *ids("second")}) == 6
+
+
 def test_every_adjustment_fits_this_version_of_spark(tmp_path):
     jars = Path(pyspark.__file__).parent / "jars"
     with ZipFile(write_jar(tmp_path / "ours.jar")) as ours:
@@ -140,7 +155,7 @@ def test_every_adjustment_fits_this_version_of_spark(tmp_path):
     for jar in jars.glob("spark-*.jar"):
         with ZipFile(jar) as theirs:
             originals |= {entry.filename: entry.CRC for entry in theirs.infolist()}
-    assert [checksum != originals[name] for name, checksum in changed.items()] == [True] * 4
+    assert [checksum != originals[name] for name, checksum in changed.items()] == [True] * 6
 
 
 def test_only_the_cell_that_ended_the_jvm_gets_a_note(results):

@@ -33,6 +33,7 @@ from mlcourse.grading.kernel.open_files import close_written_files
 from mlcourse.grading.kernel.scope import Scope, rebound
 from mlcourse.grading.kernel.shell import Shell, Stream
 from mlcourse.grading.kernel.spark_keeper import SparkKeeper
+from mlcourse.grading.kernel.spark_uids import seed_uids
 
 __builtins__ = guards.REAL_BUILTINS
 
@@ -77,6 +78,7 @@ class Interpreter:
         sys.stdout, sys.stderr = self.streams
         random.seed(options["seed"])
         np.random.seed(options["seed"])
+        seed_uids(options["name"])
         self.patches = guards.PatchGuard(options["modules"])
         helpers = self.helper_names = self.files.modules(options["modules"])
         complaints.watch_threads(self._complain)

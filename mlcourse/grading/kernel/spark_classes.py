@@ -20,6 +20,11 @@ def _number(value: float) -> bytes:
     return struct.pack(">Bd", 6, value)
 
 
+def _pool_of(threads: int) -> bytes:
+    """The instruction that pushes a pool's size, and the start of the next."""
+    return bytes([0x10, threads, 0xB2])
+
+
 _CODEGEN = "org/apache/spark/sql/catalyst/expressions/codegen"
 _REPLACEMENTS = (
     # Every job parses the bytecode of its Scala lambdas, to mend faults that only Scala programs
@@ -52,6 +57,11 @@ _REPLACEMENTS = (
         "org/apache/spark/util/collection/SizeTracker.class",
         _number(1.1),
         _number(1.5),
+    ),
+    # These pools start a thread for each message, up to their size, in every SparkContext.
+    *(
+        ("spark-core_", f"org/apache/spark/storage/{endpoint}.class", _pool_of(100), _pool_of(4))
+        for endpoint in ("BlockManagerMasterEndpoint", "BlockManagerStorageEndpoint")
     ),
 )
 

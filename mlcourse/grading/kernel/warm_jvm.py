@@ -52,6 +52,7 @@ _SETTINGS = {
     "spark.log.level": "OFF",
     "spark.sql.codegen.cache.maxEntries": "1000",
     "spark.sql.dataFrameQueryContext.enabled": "false",
+    "spark.sql.lightweightPlanChangeValidation": "false",
     "spark.python.daemon.module": "mlcourse.grading.kernel.spark_daemon",
     "spark.diskStore.subDirectories": "1",
     "spark.scheduler.listenerbus.metrics.maxListenerClassesTimed": "0",
@@ -87,11 +88,10 @@ class WarmJvm:
         java = self._gateway.jvm.java
         self._system, self._runtime = java.lang.System, java.lang.Runtime.getRuntime()
         self._properties = self._system.getProperties().clone()
-        # Scala keeps `getActive` on the class's companion object.
-        self._context = getattr(
-            getattr(self._gateway.jvm.org.apache.spark, "SparkContext$"), "MODULE$"
-        )
-        self._session = self._gateway.jvm.org.apache.spark.sql.SparkSession
+        spark = self._gateway.jvm.org.apache.spark
+        self._context, self._session = _companion(spark, "SparkContext"), spark.sql.SparkSession
+        # Scala holds its knowledge of classes only weakly, and searches every jar to regain it.
+        self._mirror = _companion(spark.sql.catalyst, "ScalaReflection").mirror()
         self._objects = self._gateway.java_gateway_server.getGateway().getBindings().keySet()
         self._own_objects = java.util.HashSet()
         self._own_objects.addAll(self._objects)
@@ -119,3 +119,8 @@ class WarmJvm:
     def _is_full(self) -> bool:
         used = self._runtime.totalMemory() - self._runtime.freeMemory()
         return bool(used > _HEALTHY_HEAP_SHARE * self._runtime.maxMemory())
+
+
+def _companion(package: Any, name: str) -> Any:
+    """The object on which Scala keeps a class's static methods."""
+    return getattr(getattr(package, f"{name}$"), "MODULE$")
