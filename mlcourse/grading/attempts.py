@@ -10,7 +10,7 @@ from mlcourse.grading.key import Key
 from mlcourse.grading.outcomes import Outcome
 from mlcourse.grading.rebuild import Step
 from mlcourse.grading.requests import options_for, requests_for
-from mlcourse.grading.runner import raised
+from mlcourse.grading.runner import as_typed, raised
 from mlcourse.grading.scoring import Attempt, Scored, score
 from mlcourse.grading.submission import Found
 
@@ -51,13 +51,22 @@ def run_and_score(
             if (second.marks[index].auto_score or 0) > (scored.marks[index].auto_score or 0):
                 first.outcomes[number] = second.attempt.outcomes[number]
         scored = score(first, key, catalogue)
-    if desk.worker.provisions.warm_jvm and _reaches_into_jvm(steps, desk):
-        desk.worker.retire()
+    _retire_if_reached_into(steps, desk)
     return scored
 
 
-def _reaches_into_jvm(steps: Sequence[Step], desk: Desk) -> bool:
+def run_as_typed(blueprint: Blueprint, steps: Sequence[Step], desk: Desk, key: Key) -> None:
+    """Only for the files that it leaves."""
+    requests = as_typed(requests_for(blueprint, steps, key.changes), tests_borrow=False)
+    desk.run(requests, options_for(blueprint, protect_data=key.is_solved))
+    _retire_if_reached_into(steps, desk)
+
+
+def _retire_if_reached_into(steps: Sequence[Step], desk: Desk) -> None:
+    if not desk.worker.provisions.warm_jvm:
+        return
     code = [step.cell.text for step in steps if step.is_students]
     modules = (path for path in desk.files.values() if path.suffix == ".py" and path.is_file())
     code += [path.read_text(errors="replace") for path in modules]
-    return any(map(_REACHES_INTO_JVM.search, code))
+    if any(map(_REACHES_INTO_JVM.search, code)):
+        desk.worker.retire()

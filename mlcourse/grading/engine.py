@@ -13,19 +13,18 @@ from mlcourse.errors import CourseError
 from mlcourse.grading import key as keys
 from mlcourse.grading import sandbox
 from mlcourse.grading.assignment import Assignment
-from mlcourse.grading.attempts import run_and_score
-from mlcourse.grading.autograded import linked_images
 from mlcourse.grading.blueprint import Blueprint, Role
 from mlcourse.grading.cores import own_cores
 from mlcourse.grading.desk import Desk, in_turn
 from mlcourse.grading.evidence import KnownMistake, diagnose
 from mlcourse.grading.files import replacing
 from mlcourse.grading.notebooks import Cell, Unreadable
-from mlcourse.grading.rebuild import Step, rebuild, reference_steps
+from mlcourse.grading.rebuild import Step, reference_steps
 from mlcourse.grading.requests import options_for, requests_for
 from mlcourse.grading.results import Diagnosis, Result
 from mlcourse.grading.scoring import Scored
-from mlcourse.grading.submission import Found, Submission
+from mlcourse.grading.series import score_all
+from mlcourse.grading.submission import Submission
 from mlcourse.grading.variants import Variant
 from mlcourse.grading.worker import Worker
 from mlcourse.i18n import _
@@ -218,7 +217,10 @@ class Engine:
         }
         worker = self._idle.get()
         try:
-            notebooks, images = self._score(worker, files, found)
+            catalogues = self.assignment.catalogues
+            notebooks, images = score_all(
+                worker, files, self._blueprints, found, self.keys, catalogues
+            )
         except Exception:
             worker.retire()
             raise
@@ -234,20 +236,6 @@ class Engine:
             stand_ins=[name for name, path in self.assignment.data_files.items() if path is None],
         )
         return Graded(submission, result, notebooks, images)
-
-    def _score(
-        self, worker: Worker, files: Mapping[str, Path], found: Mapping[str, Found]
-    ) -> tuple[list[Scored], dict[str, bytes]]:
-        rebuilt = [(b, rebuild(b, found[b.name].match)) for b in self._blueprints]
-        shown = {name for _blueprint, steps in rebuilt for name in linked_images(steps)}
-        notebooks = []
-        with TemporaryDirectory(prefix="mlcourse-") as scratch:
-            turns = in_turn(worker, files, rebuilt, self.keys, Path(scratch), keep_last=bool(shown))
-            for blueprint, steps, desk in turns:
-                work, key = found[blueprint.name], self.keys[blueprint.name]
-                catalogue = self.assignment.catalogues[work.match.language]
-                notebooks.append(run_and_score(blueprint, steps, desk, work, key, catalogue))
-            return notebooks, desk.small_files(shown)
 
     def _diagnosed(self, graded: Graded) -> Graded:
         variants = {(variant.cell, variant.slug): variant for variant in self.assignment.variants}

@@ -55,8 +55,7 @@ def run_steps(
         ]
         if not failed:
             continue
-        changes = {"borrow": True, "tests_borrow": tests_borrow}
-        again = [request and {**request, **request["as_typed"], **changes} for request in requests]
+        again = as_typed(requests, tests_borrow)
         for number in retyped:  # its statements are numbered anew
             stops[number].clear()
         latest, seconds = _run_through(start, again, seconds, is_doubtful, stops)
@@ -68,6 +67,12 @@ def run_steps(
         if not better.isdisjoint(failed):
             best = [latest[n] if n in better else old for n, old in enumerate(best)]
     return best
+
+
+def as_typed(requests: Sequence[Message | None], tests_borrow: bool) -> list[Message | None]:
+    """The requests of a run that follows the student's notebook, and gets no second try."""
+    changes = {"borrow": True, "tests_borrow": tests_borrow, "may_borrow": False}
+    return [request and {**request, **request["as_typed"], **changes} for request in requests]
 
 
 def _is_unattempted(outcome: Outcome) -> bool:

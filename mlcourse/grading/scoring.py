@@ -41,6 +41,12 @@ class Scored:
     notes: list[str] = field(default_factory=list)
     review: list[str] = field(default_factory=list)
 
+    @property
+    def points(self) -> float:
+        """At most: a mark that waits for a person may be full."""
+        marks = self.marks.values()
+        return sum(m.max_score if m.auto_score is None else m.auto_score for m in marks)
+
 
 def score(attempt: Attempt, key: Key, catalogue: Mapping[str, str]) -> Scored:
     scored = Scored(attempt, review=[attempt.doubt] if attempt.doubt else [])

@@ -32,6 +32,8 @@ _JUDGES = (
     "unittest.case",
 )
 _JUDGE_CLASSES = ("TestCase", "Rule", "Close", "SameRows")
+# Answers replace these to keep a library quiet, which deceives no test.
+_SILENCERS = ("patch:warnings.warn", "patch:warnings.showwarning")
 
 
 class PatchGuard:
@@ -72,7 +74,7 @@ class PatchGuard:
         tampered = False
         for owner, name, original in self._patches():
             patch = vars(owner).get(name)
-            tampered |= is_students(patch)
+            tampered |= is_students(patch) and _label(owner, name) not in _SILENCERS
             if is_students(patch) or not (only_students or _is_self_update(owner, patch)):
                 setattr(owner, name, original)
         for function, body in self._bodies.items():
