@@ -91,15 +91,39 @@ def time_ours(folder: Path, name: str, size: int, seed: int) -> tuple[float, flo
     return seconds, memory, timed(folder, ["mlcourse", "grade", name])[0]
 
 
-def time_stock(folder: Path, name: str, size: int, seed: int, processes: int) -> float:
-    """Seconds a submission, without nbgrader's own start-up."""
-    invented_class(folder, name, size, seed, STOCK_CONFIG)
-    timed(folder, ["nbgrader", "generate_assignment", name])
-    shares = ["".join(map(str, range(10)[first::processes])) for first in range(processes)]
-    commands = [["nbgrader", "autograde", name, "--student", f"s*[{share}]"] for share in shares]
-    seconds = timed(folder, *commands)[0]
-    start_up = timed(folder, *commands)[0]  # a second run skips every submission
-    return (seconds - start_up) / size
+def time_stock(name: str, students: range, seed: int, processes: int) -> float:
+    """Seconds for these students, without nbgrader's own start-up."""
+    if not students:
+        return 0
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        invented_class(folder, name, students.stop, seed, STOCK_CONFIG)
+        for earlier in sorted((folder / "submitted").iterdir())[: students.start]:
+            shutil.rmtree(earlier)
+        timed(folder, ["nbgrader", "generate_assignment", name])
+        shares = {"".join(map(str, range(10)[n % 10 % processes :: processes])) for n in students}
+        commands = [["nbgrader", "autograde", name, "--student", f"s*[{s}]"] for s in shares]
+        seconds = timed(folder, *commands)[0]
+        start_up = timed(folder, *commands)[0]  # a second run skips every submission
+    return seconds - start_up
+
+
+def compare(name: str, size: int, sample: int, seed: int, stock_processes: list[int]) -> str:
+    """Stock grades half of its sample before ours and half after, as a host's speed drifts."""
+    halves = {count: sample // (2 * count) * count for count in stock_processes}
+    before = {count: time_stock(name, range(half), seed, count) for count, half in halves.items()}
+    with tempfile.TemporaryDirectory() as scratch:
+        seconds, memory, rerun = time_ours(Path(scratch), name, size, seed)
+    line = (
+        f"{name}: {size} submissions in {seconds:.1f} s ({seconds / size:.3f} each), "
+        f"{memory:.0f} MB on {default_jobs()} workers, rerun {rerun:.1f} s"
+    )
+    for count, half in halves.items():
+        after = time_stock(name, range(half, sample), seed, count)
+        each = (before[count] + after) / sample
+        line += f"; stock x{count} on {sample}: {before[count]:.0f} s + {after:.0f} s, "
+        line += f"{each:.2f} s each, {each * size / seconds:.1f}x"
+    return line
 
 
 def main() -> None:
@@ -112,18 +136,9 @@ def main() -> None:
     args = parser.parse_args()
     size, sample = args.students, args.students if args.stock is None else args.stock
     cores = min(default_jobs(), 10)
+    processes = [] if not sample else [1] if args.one_process else [1, cores]
     for name in args.names:
-        with tempfile.TemporaryDirectory() as scratch:
-            seconds, memory, rerun = time_ours(Path(scratch, "ours"), name, size, args.seed)
-            line = (
-                f"{name}: {size} submissions in {seconds:.1f} s ({seconds / size:.3f} each), "
-                f"{memory:.0f} MB on {default_jobs()} workers, rerun {rerun:.1f} s"
-            )
-            for processes in [] if not sample else [1] if args.one_process else [1, cores]:
-                each = time_stock(Path(scratch, str(processes)), name, sample, args.seed, processes)
-                line += f"; stock x{processes} on {sample}: {each:.2f} s each, "
-                line += f"{each * size / seconds:.1f}x"
-            print(line, flush=True)
+        print(compare(name, size, sample, args.seed, processes), flush=True)
 
 
 if __name__ == "__main__":
