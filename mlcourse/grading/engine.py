@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 from queue import SimpleQueue
 from tempfile import TemporaryDirectory
+from threading import Semaphore
 from typing import Self
 
 from mlcourse.errors import CourseError
@@ -14,7 +15,7 @@ from mlcourse.grading import key as keys
 from mlcourse.grading import sandbox
 from mlcourse.grading.assignment import Assignment
 from mlcourse.grading.blueprint import Blueprint, Role
-from mlcourse.grading.cores import own_cores
+from mlcourse.grading.cores import default_jobs, own_cores
 from mlcourse.grading.desk import Desk, in_turn
 from mlcourse.grading.evidence import KnownMistake, diagnose
 from mlcourse.grading.files import replacing
@@ -59,6 +60,8 @@ class Engine:
         self._workers: list[Worker] = []
         self._idle: SimpleQueue[Worker] = SimpleQueue()
         self._threads, self._key_thread = ThreadPoolExecutor(jobs), ThreadPoolExecutor(1)
+        # Every student waits for the key, so warm-ups leave it a core.
+        self._spare_cores = Semaphore(max(1, default_jobs() - 1))
         self._mistakes: Future[dict[str, list[KnownMistake]]] = Future()
         self._cache = assignment.course.state / "keys" / assignment.name / assignment.fingerprint
         self.keys: dict[str, keys.Key] = {}
@@ -146,7 +149,8 @@ class Engine:
             steps = [s for s in reference_steps(blueprint) if s.part in blueprint.independent]
             steps.append(Step(Role.ADDED, Cell("code", _WARM_SPARK)))
             requests = requests_for(blueprint, steps, {})
-            Desk(worker, self._editable_files).run(requests, options_for(blueprint))
+            with self._spare_cores:
+                Desk(worker, self._editable_files).run(requests, options_for(blueprint))
         except Exception:  # it will recur for a student, and be reported then
             worker.retire()
         finally:
