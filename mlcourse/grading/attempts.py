@@ -43,21 +43,24 @@ def run_and_score(
         return score(tried, key, catalogue)
 
     scored = attempt(restore_spark_settings=False)
-    first = scored.attempt
-    if scored.evidence and any(outcome.spark_changed for outcome in first.outcomes):
+    if scored.evidence and any(outcome.spark_changed for outcome in scored.attempt.outcomes):
         # The student's Spark settings may suit their answer, or may have broken a test.
-        second = attempt(restore_spark_settings=True)
-        for index, number in first.tests.items():
-            if (second.marks[index].auto_score or 0) > (scored.marks[index].auto_score or 0):
-                first.outcomes[number] = second.attempt.outcomes[number]
-        scored = score(first, key, catalogue)
+        scored = best_of(scored, attempt(restore_spark_settings=True), key, catalogue)
     _retire_if_reached_into(steps, desk)
     return scored
 
 
+def best_of(first: Scored, second: Scored, key: Key, catalogue: Mapping[str, str]) -> Scored:
+    """The first run of a notebook, with the tests that did better in the second."""
+    for index, number in first.attempt.tests.items():
+        if (second.marks[index].auto_score or 0) > (first.marks[index].auto_score or 0):
+            first.attempt.outcomes[number] = second.attempt.outcomes[number]
+    return score(first.attempt, key, catalogue)
+
+
 def run_as_typed(blueprint: Blueprint, steps: Sequence[Step], desk: Desk, key: Key) -> None:
     """Only for the files that it leaves."""
-    requests = as_typed(requests_for(blueprint, steps, key.changes), tests_borrow=False)
+    requests = as_typed(requests_for(blueprint, steps, key.changes), tests_borrow=True)
     desk.run(requests, options_for(blueprint, protect_data=key.is_solved))
     _retire_if_reached_into(steps, desk)
 

@@ -52,7 +52,7 @@ def rehearse(notebook: Path, material: Path) -> Scored:
     steps = rebuild(blueprint, found)
     options = options_for(blueprint, given="", given_files=[], output=0, language=found.language)
     start = partial(_process, notebook.resolve().parent, options)
-    outcomes = run_steps(start, requests_for(blueprint, steps, {}), Limits.notebook_seconds)
+    outcomes = run_steps(start, start, requests_for(blueprint, steps, {}), Limits.notebook_seconds)
     expected = dict.fromkeys(blueprint.having(Role.TEST), Expectation())
     return score(Attempt(blueprint, found, steps, outcomes), Key(expected, {}, [], True, []), {})
 

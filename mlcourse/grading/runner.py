@@ -19,12 +19,16 @@ class Process(Protocol):
     def run(self, step: Message) -> Outcome: ...
 
 
+Start = Callable[[], AbstractContextManager[Process]]
+
+
 def raised(number: int, outcome: Outcome) -> float:
     return float(bool(outcome.errors))
 
 
 def run_steps(
-    start: Callable[[], AbstractContextManager[Process]],
+    start: Start,
+    start_again: Start,
     requests: Sequence[Message | None],
     seconds: float,
     is_doubtful: Callable[[Outcome], bool] = lambda outcome: False,
@@ -58,7 +62,7 @@ def run_steps(
         again = as_typed(requests, tests_borrow)
         for number in retyped:  # its statements are numbered anew
             stops[number].clear()
-        latest, seconds = _run_through(start, again, seconds, is_doubtful, stops)
+        latest, seconds = _run_through(start_again, again, seconds, is_doubtful, stops)
         better = {
             number
             for number, (old, new) in enumerate(zip(best, latest, strict=True))
@@ -81,7 +85,7 @@ def _is_unattempted(outcome: Outcome) -> bool:
 
 
 def _run_through(
-    start: Callable[[], AbstractContextManager[Process]],
+    start: Start,
     requests: Sequence[Message | None],
     seconds: float,
     is_doubtful: Callable[[Outcome], bool],

@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -63,12 +63,20 @@ class Worker:
 
     @contextmanager
     def notebook(
-        self, files: Mapping[str, Path], options: Message, leftovers: Path | None
+        self,
+        files: Mapping[str, Path],
+        dropped: Container[str],
+        options: Message,
+        leftovers: Path | None,
     ) -> Iterator["Fork"]:
-        """A clean process, with the student's `files` among the given ones."""
+        """A clean process, with the student's `files` and the given ones but for `dropped`."""
         watch = self._ready()
         self._workspace.add(files)
-        given = {name: path for name, path in self.provisions.given.items() if name not in files}
+        given = {
+            name: path
+            for name, path in self.provisions.given.items()
+            if name not in files and name not in dropped
+        }
         size = sum(path.stat().st_size for path in (*files.values(), *given.values()))
         watch.begin_notebook(size)
         ours, theirs = socket.socketpair()

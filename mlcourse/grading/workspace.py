@@ -1,6 +1,7 @@
 """A worker's folder: laid out once, and put back as it was after every notebook."""
 
 import os
+import re
 import shutil
 import stat
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 from mlcourse.grading.sandbox import PACKAGE
 
 _MAX_DEPTH = 30
+_NOT_WORK = re.compile(r"__pycache__|(artifacts|blockmgr|spark)-[-0-9a-f]{36}")
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,9 @@ class Provisions:
     spark: bool = False
     warm_jvm: bool = False
 
+    def working_in(self, writable: Path) -> Path:
+        return writable / "course" / self.working_folder
+
 
 class Workspace:
     def __init__(self, provisions: Provisions) -> None:
@@ -37,7 +42,7 @@ class Workspace:
 
         self.root = Path(tempfile.mkdtemp(prefix="mlcourse-")).resolve()
         self.writable = self.root / "writable"
-        self.working = self.writable / "course" / provisions.working_folder
+        self.working = provisions.working_in(self.writable)
         fonts = self.writable / "home" / ".matplotlib"
         for folder in (self.working, fonts, self.writable / "tmp", self.writable / "shm"):
             folder.mkdir(parents=True)
@@ -61,20 +66,26 @@ class Workspace:
         _copy(files, self.working)
 
     def copy_out(self, target: Path, room: int) -> None:
-        """Copy the working folder's ordinary files. No link is followed, however late it comes."""
+        """Copy the ordinary files that a notebook made. No link is followed, however late it comes.
+
+        Nor is a folder copied that took a link's place: `add` would write through the next link.
+        """
         shutil.rmtree(target, ignore_errors=True)
+        not_folders = {path for path, kind in self._fixtures.items() if not stat.S_ISDIR(kind[1])}
         for parent, folders, names, descriptor in os.fwalk(self.writable):
             here = Path(parent)
-            if not here.is_relative_to(self.working):
-                folders[:] = [f for f in folders if self.working.is_relative_to(here / f)]
-                continue
-            if len(here.parts) > len(self.working.parts) + _MAX_DEPTH:
-                folders.clear()
+            folders[:] = [
+                name
+                for name in sorted(folders)  # so that the course's files get room first
+                if str(here / name) not in not_folders and not _NOT_WORK.fullmatch(name)
+                if len(here.parts) <= len(self.working.parts) + _MAX_DEPTH
+            ]
+            copy = target / here.relative_to(self.writable)
             with suppress(OSError):
-                (target / here.relative_to(self.working)).mkdir(parents=True)
-            for path in (here.relative_to(self.working) / name for name in names):
+                copy.mkdir(parents=True)
+            for name in (name for name in names if str(here / name) not in self._fixtures):
                 with suppress(OSError):
-                    room -= _copy_ordinary(descriptor, path.name, target / path, room)
+                    room -= _copy_ordinary(descriptor, name, copy / name, room)
 
     def wipe(self) -> bool:
         """Remove what a notebook left. False if it changed anything that was there before it."""

@@ -382,17 +382,6 @@ CASES = {
         (1,),
     ),
 }
-SAVES_A_TABLE = [
-    gives("import json\nrow = {'a': 1}"),
-    solve("n = row['a']"),
-    judge("assert n == 1"),
-    gives("with open('row.json', 'w') as file:\n    json.dump(row, file)", "saves"),
-]
-READS_THE_TABLE = [
-    gives("import json\nrow = json.load(open('row.json'))"),
-    solve("n = 2 * row['a']"),
-    judge("assert n == 2"),
-]
 FILES = {
     "judges.py": "import sys\ndef expect(a, b):\n    if a != b: print('wrong', file=sys.stderr)",
     "lib/inner.py": "N = 3",
@@ -413,20 +402,3 @@ def standing(tmp_path_factory):
 @pytest.mark.parametrize("name", CASES)
 def test_each_gets_what_it_deserves(standing, name):
     assert scores_in(standing, name) == CASES[name][2]
-
-
-@pytest.mark.parametrize(
-    ("first", "later", "score"),
-    [
-        ("row['b'] = 2\nn = 1", "n = row['b']", 1),
-        ("row = {**row, 'b': 2}\nn = 1", "n = row['b']", 1),
-        ("row['b'] = 3\nn = 1", "n = row['b']", 0),
-        ("row['a'] = 7\nn = 1", "n = 2 * row['a']", 1),
-    ],
-)
-def test_a_given_cell_saves_the_students_table_for_later_notebooks(tmp_path, first, later, score):
-    notebooks = {"a": SAVES_A_TABLE, "b": READS_THE_TABLE, "c": READS_THE_TABLE}
-    for name, cells in notebooks.items():
-        write_source(tmp_path, [prose(f"# Part {name}"), *cells], notebook=name)
-    standing = grade_notebooks(tmp_path, {"a": writes(first), "b": unchanged, "c": writes(later)})
-    assert [scores_in(standing, name) for name in notebooks] == [(1,), (1,), (score,)]

@@ -12,6 +12,7 @@ import os
 import random
 import re
 import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
@@ -76,8 +77,9 @@ class Interpreter:
             shell.offer_html()
         sys.path[:0] = [os.getcwd(), ""]
         sys.stdout, sys.stderr = self.streams
-        random.seed(options["seed"])
-        np.random.seed(options["seed"])
+        seed = zlib.crc32(options["name"].encode(), options["seed"])  # each notebook draws anew
+        random.seed(seed)
+        np.random.seed(seed)
         seed_uids(options["name"])
         self.patches = guards.PatchGuard(options["modules"])
         helpers = self.helper_names = self.files.modules(options["modules"])
@@ -94,7 +96,7 @@ class Interpreter:
         self.scope.hand_over(step["hand_over"])
         self.scope.impose(step["imposes"])
         self.scope.reset(step["resets"])
-        self.files.hand_over(step["hand_over"])
+        self.files.hand_over(step["hand_over"], to_student=step["students"])
         self.patches.hand_over(step["hand_over"])
         for name, text in step["files"].items():
             Path(name).write_text(text)

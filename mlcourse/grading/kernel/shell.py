@@ -115,6 +115,7 @@ class Shell(InteractiveShell):
         shell.display_formatter.active_types = list(KEPT_FORMATS)  # type: ignore[union-attr]
         for name in _FRONT_END_MAGICS:
             shell.register_magic_function(lambda line: None, magic_name=name)
+        shell.run_line_magic("load_ext", "storemagic")
         return shell
 
     def offer_html(self) -> None:
