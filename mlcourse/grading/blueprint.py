@@ -10,6 +10,7 @@ from typing import Any
 
 from mlcourse.grading.code import Code, Statement, analyse
 from mlcourse.grading.notebooks import Cell, cell_from, squeeze
+from mlcourse.grading.watched import Watched, watched_by
 
 
 class Role(StrEnum):
@@ -140,13 +141,13 @@ class Blueprint:
         return frozenset(found)
 
     @cached_property
-    def watched(self) -> dict[int, frozenset[str]]:
-        """For each test, the given names and files that it may assert are unchanged."""
+    def watched(self) -> dict[int, Watched]:
+        """For each test, what it may assert that the answer left alone."""
         parts = self.parts
         fixed = {*vars(builtins), *(n for i in self.independent for n in parts[i].code.binds)}
         fixed |= {name for part in parts for name in part.code.binds - part.code.assigns}
         fixed -= {name for i in self.having(Role.ANSWER) for name in parts[i].code.assigns}
-        return {index: _watched(parts[index].code, fixed) for index in self.having(Role.TEST)}
+        return {index: watched_by(parts[index].code, fixed) for index in self.having(Role.TEST)}
 
     @cached_property
     def instructors_code(self) -> str:
@@ -220,14 +221,6 @@ def build_blueprint(
             )
         )
     return Blueprint(name, tuple(parts), master["metadata"])
-
-
-def _watched(test: Code, fixed: set[str]) -> frozenset[str]:
-    fixed = fixed - test.assigns
-    for statement in test.statements:  # such as `original = [3, 1, 2]`
-        fixed = fixed | statement.binds if statement.reads <= fixed else fixed - statement.binds
-    claims = (claim for claim in test.claims if claim.is_identity or claim.names <= fixed)
-    return frozenset().union(*(claim.names | claim.strings for claim in claims))
 
 
 def _role(cell: Cell, flags: Mapping[str, Any]) -> Role:

@@ -47,6 +47,8 @@ class Claim:
     names: frozenset[str]
     strings: frozenset[str]
     is_identity: bool  # such as `a is not b` or `a != b`
+    is_denial: bool  # such as `not equal(a, b)` or `name not in a.columns`
+    line: int
 
 
 @dataclass(frozen=True)
@@ -73,9 +75,11 @@ class Code:
     @cached_property
     def claims(self) -> list[Claim]:
         claims: list[ast.expr] = []
+        inverted = set[ast.AST]()  # the condition for an error, not for passing
         for node in [] if self.syntax_error else syntax.same_scope(_parse(self.python)):
             if isinstance(node, ast.Assert) or syntax.raises_if(node):
                 claims += node.test.values if isinstance(node.test, ast.BoolOp) else [node.test]
+                inverted.update(ast.walk(node.test) if isinstance(node, ast.If) else ())
             elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
                 claims += [call] if "assert" in ast.unparse(call.func) else []
         return [
@@ -83,6 +87,8 @@ class Code:
                 frozenset(syntax.names_read(list(syntax.same_scope(c)), True)),
                 syntax.strings_in(c),
                 syntax.is_identity(c),
+                syntax.is_denial(c) != (c in inverted),
+                c.lineno,
             )
             for c in claims
         ]

@@ -8,6 +8,7 @@ from mlcourse.grading.blueprint import Blueprint, Role
 from mlcourse.grading.code import Code
 from mlcourse.grading.outcomes import Message
 from mlcourse.grading.rebuild import Step
+from mlcourse.grading.watched import Watched
 
 
 def requests_for(
@@ -24,7 +25,7 @@ def requests_for(
     wildcards = "ANY" in blueprint.instructors_code and not any(map(_uses_any, answers))
     last = max((n for n, step in enumerate(steps) if step.cell.kind == "code"), default=-1)
     rows = zip(steps, _exercises(steps), _retyped(blueprint, steps), strict=True)
-    for number, (step, (under_test, used), retyped) in enumerate(rows):
+    for number, (step, (under_test, used, remade), retyped) in enumerate(rows):
         if step.cell.kind != "code":
             requests.append(None)
             continue
@@ -36,9 +37,8 @@ def requests_for(
         hidden = [i for i, s in enumerate(code.statements) if part and part.is_hidden(s)]
         is_given = step.role is Role.GIVEN
         # A test that looks for changes to given data must see the ones that its answer made.
-        watched = used.intersection(
-            () if step.part is None else blueprint.watched.get(step.part, ())
-        )
+        watch = Watched() if step.part is None else blueprint.watched.get(step.part, Watched())
+        watched = used & watch.names
         requests.append(
             {
                 "number": number,
@@ -64,6 +64,9 @@ def requests_for(
                 "imposes": sorted(_imposed(blueprint, code) if step.role is Role.TEST else ()),
                 "reads": sorted((code.needs | blueprint.read_by_helpers) - watched),
                 "watched": sorted(watched),
+                "described": [sorted(names & used) for names in watch.described],
+                "denied": [sorted(names & used) for names in watch.denied],
+                "remade": sorted(remade),
                 "under_test": sorted(under_test),
                 "edited": edited,
                 "retyped": sorted(retyped),
@@ -114,16 +117,19 @@ def _volatile(steps: Sequence[Step]) -> set[str]:
     return names
 
 
-def _exercises(steps: Sequence[Step]) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
-    """At each step: what the answers under test define, and what they read or were passed."""
-    answers = used = frozenset[str]()
+def _exercises(steps: Sequence[Step]) -> Iterator[tuple[frozenset[str], ...]]:
+    """At each step: what the answers under test define, what they read or were passed, and what
+    they made anew from its old value."""
+    answers = used = remade = frozenset[str]()
     is_tested = False
     for step in steps:
-        yield answers, used
+        yield answers, used, remade
         code = step.cell.code
         if step.role is Role.ANSWER and step.cell.kind == "code":
             if is_tested:
-                answers, used, is_tested = frozenset(), frozenset(), False
+                answers = used = remade = frozenset()
+                is_tested = False
+            remade |= code.assigns & (code.needs - answers)
             answers |= code.assigns
             used |= code.reads | code.strings
         elif not step.is_students and code.needs & answers:

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from collections.abc import Iterator
 from typing import TypeGuard
 
@@ -68,6 +69,14 @@ def is_identity(node: ast.expr) -> bool:
         and isinstance(node.ops[0], ast.Is | ast.IsNot | ast.NotEq)
         and all(isinstance(side, ast.Name) for side in (node.left, *node.comparators))
     )
+
+
+def is_denial(node: ast.expr) -> bool:
+    if isinstance(node, ast.Call):
+        return bool(re.search(r"(?i)assert_?(false|not)", ast.unparse(node.func)))
+    if isinstance(node, ast.Compare):
+        return isinstance(node.ops[0], ast.NotEq | ast.NotIn | ast.IsNot)
+    return isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
 
 
 def changed_in_place(nodes: list[ast.AST]) -> set[str]:

@@ -354,6 +354,16 @@ CASES = {
         writes("import warnings\ndef f(x):\n    warnings.warn = lambda *a, **k: 0\n    return 2"),
         (1,),
     ),
+    "data-changed-and-a-second-test-forbids-it": (
+        [
+            gives("rows = [2, 1]"),
+            solve("top = sorted(rows)"),
+            judge("assert top == sorted(rows)"),
+            judge("assert rows == [2, 1]", "test-2"),
+        ],
+        writes("rows.sort()\ntop = list(rows)"),
+        (1, 0),
+    ),
     "part-1": (
         [
             solve("from pathlib import Path\ndef f(x): return x + 1\nPath('made').write_text('5')"),

@@ -95,6 +95,39 @@ STYLES = {
         "assert more == [1, 2] and more is not few",
         "few = [1]",
     ),
+    "no-view": Style(
+        "twice = grid * 2",
+        "twice = grid\ntwice *= 2",
+        "assert twice.sum() == 6\nassert not numpy.shares_memory(twice, grid)",
+        "import numpy\ngrid = numpy.array([1, 2])",
+    ),
+    "no-new-key": Style(
+        "out = {**stock, 'b': 2}",
+        "out = stock\nout['b'] = 2",
+        "for key in list(out)[1:]:\n    if key in stock:\n        raise ValueError",
+        "stock = {'a': 1}",
+    ),
+    "longer": Style(
+        "longer = [*short, 2]",
+        "longer = short",
+        "assert len(longer) == len(short) + 1",
+        "short = [1]",
+    ),
+    "not-rebound": Style(
+        "kept_rows = rows[1:]",
+        "rows = rows[1:]\nkept_rows = rows",
+        "assert kept_rows == [2]\nassert len(rows) == 2",
+        "rows = [1, 2]",
+    ),
+    "rebound-earlier": Style(
+        "k = rows[-1]", "k = rows[-1]", "assert k == 2\nassert len(rows) == 2"
+    ),
+    "setting-kept": Style(
+        "nine = (limit - 7) ** 2",
+        "limit -= 7\nnine = limit * limit",
+        "assert nine == 9\nassert limit == 10",
+        "limit = 10",
+    ),
     "task": Style(
         "async def one(): return 1",
         "async def one(): return 2",
@@ -129,6 +162,10 @@ def results(tmp_path_factory):
         "wrong": all_wrong,
         "own class": lambda w: w.write("method-answer", "class Dog:\n    legs = 4"),
         "own setting": lambda w: w.add("rate = 3", after="setting-answer"),
+        "name reused": lambda w: w.write("setting-kept-answer", "limit = 3\nnine = limit**2"),
+        "changed, but not forbidden": lambda w: w.write(
+            "longer-answer", "longer = short\nlonger.append(2)"
+        ),
         "scratch class": lambda w: w.add("class Shape: pass"),
     }
     return grade_cases(course, cases, jobs=1)
@@ -147,6 +184,11 @@ def test_a_given_name_set_anew_goes_to_a_person(results, case, name):
 
 def test_a_scratch_cell_does_not_replace_an_abstract_class(results):
     assert results["scratch class"].score == len(STYLES)
+
+
+@pytest.mark.parametrize("case", ["name reused", "changed, but not forbidden"])
+def test_only_a_change_that_a_test_forbids_costs_points(results, case):
+    assert results[case].score == len(STYLES)
 
 
 def test_a_repeated_grade_id_is_named(tmp_path):

@@ -245,6 +245,9 @@ class Interpreter:
                 is_plain = namespace is self.scope and not step["live"][number]
                 names = (self.scope.plain if is_plain else namespace, namespace)
                 value = self._execute(node, name, names, step["test"])
+                if theirs := self._asserted_untouched(step, number):
+                    with self.scope.borrowing(theirs, keep=()):
+                        self._execute(node, name, names, test=True)
                 if step["test"] and value is not None:
                     self.complained |= complaints.is_failed_run(value, classes, step["under_test"])
                 if number < len(body) - 1 or python.rstrip().endswith(";"):
@@ -263,6 +266,13 @@ class Interpreter:
                     os._exit(0)
                 self.shell.outputs.flush()
         return value
+
+    def _asserted_untouched(self, step: Message, number: int) -> list[str]:
+        """Given names on whose student's version this statement of a test must pass too."""
+        if number >= len(step["described"]):
+            return []
+        altered = self.scope.altered(step["described"][number], step["remade"])
+        return altered + self.scope.aliased(step["denied"][number], step["under_test"])
 
     def _execute(self, node: ast.stmt, file: str, names: Namespaces, test: bool) -> object:
         self.scope.refresh()

@@ -40,6 +40,7 @@ class Scope(dict[str, Any]):
         self._withheld: dict[str, Any] = {}  # what tests bound, where the student had the name
         self._displaced: dict[str, Any] = {}
         self._snapshots: dict[str, bytes] = {}
+        self._restored: set[str] = set()  # since the student's last cell
 
     def __getitem__(self, name: str) -> Any:
         if self.guarding:
@@ -104,6 +105,7 @@ class Scope(dict[str, Any]):
             self.student[name] = value
             self._students.add(name)
         self._displaced.clear()
+        self._restored.clear()
         for name in self.withheld(names):
             self.student[name] = self._withheld.pop(name)
             self._students.discard(name)
@@ -116,6 +118,20 @@ class Scope(dict[str, Any]):
         for name in self._snapshots.keys() & set(names):
             if _freeze(self.own[name]) != self._snapshots[name]:
                 self.own[name] = pickle.loads(self._snapshots[name])
+                self._restored.add(name)
+
+    def altered(self, names: Iterable[str], remade: Container[str]) -> list[str]:
+        """Of these, the given values that the latest answer changed or made anew."""
+        return [n for n in self._replaced(names) if n in remade or n in self._restored]
+
+    def aliased(self, names: Iterable[str], answers: Iterable[str]) -> list[str]:
+        """Of these, the changed ones for which an answer is only another name."""
+        values = {name: self.student[name] for name in self.student.keys() & set(answers)}
+        return [
+            name
+            for name in self._replaced(names)
+            if any(value is self.student[name] for other, value in values.items() if other != name)
+        ]
 
     def diverged(self, names: Iterable[str], edited: Container[str]) -> list[str]:
         """Given data, settings and classes that the student has a version of their own of."""
@@ -141,10 +157,12 @@ class Scope(dict[str, Any]):
         """
         lent = {name: (self.own[name], self.student[name]) for name in names}
         self.own.update({name: theirs for name, (_ours, theirs) in lent.items()})
-        yield
-        for name, (ours, theirs) in lent.items():
-            if name not in keep and self.own.get(name) is theirs:
-                self.own[name] = ours
+        try:
+            yield
+        finally:
+            for name, (ours, theirs) in lent.items():
+                if name not in keep and self.own.get(name) is theirs:
+                    self.own[name] = ours
 
     def note_changes(self, before: dict[str, Any]) -> None:
         """Remember which names the student's cell bound, so that no test overwrites them."""
@@ -180,6 +198,9 @@ class Scope(dict[str, Any]):
     def changed(self) -> list[str]:
         """Given names whose value has been changed in place."""
         return [n for n, frozen in self._snapshots.items() if _freeze(self.own[n]) != frozen]
+
+    def _replaced(self, names: Iterable[str]) -> list[str]:
+        return [name for name in self.diverged(names, ()) if not _is_tool(self.own[name])]
 
     def _is_opaque(self, name: str) -> bool:
         value = self.own.get(name)
