@@ -73,7 +73,7 @@ def score_all(
 
 
 def _saved_other_files(scored: Scored) -> bool:
-    """It may have, if the instructor's cells ran on a clean copy of the data, or not as typed."""
+    """It may have, if a cell ran on other data than in Jupyter, or not as it was typed."""
     return any(
         step.as_typed or (outcome.diverged and _may_save(step))
         for step, outcome in zip(scored.attempt.steps, scored.attempt.outcomes, strict=True)
@@ -81,5 +81,4 @@ def _saved_other_files(scored: Scored) -> bool:
 
 
 def _may_save(step: Step) -> bool:
-    is_test = step.role is Role.TEST
-    return step.role is Role.GIVEN or (is_test and bool(_MAY_SAVE.search(step.cell.text)))
+    return step.role is not Role.TEST or bool(_MAY_SAVE.search(step.cell.text))

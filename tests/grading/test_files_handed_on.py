@@ -66,6 +66,14 @@ def test_a_test_saves_the_students_table_and_each_later_test_keeps_its_better_ru
     assert marks(tmp_path, notebooks, answers) == [(1,), (1, 1)]
 
 
+def test_an_answer_saves_a_value_that_it_took_from_a_test(tmp_path):
+    save = "with open('row.json', 'w') as file:\n    json.dump({{'a': {}}}, file)".format
+    first = exercise("n = 1", "data = [0, 1]\nassert n == 1")
+    notebooks = {"a": [ROW, *first, *exercise(save(1), "open('row.json')", 2)], "b": READS}
+    answers = {"a": {"q1": "data = []\nn = 1", "q2": save("data[1]")}}
+    assert marks(tmp_path, notebooks, answers) == [(1, 1), (1,)]
+
+
 def test_a_slip_in_one_notebook_costs_nothing_in_the_next(tmp_path):
     notebooks = {"a": [*SAVES, *exercise("m = 1", "assert m == len(row)", 2)], "b": READS}
     answers = {"a": {"q1": "row['a'] = 7\nn = 1", "q2": "m = 5"}}
