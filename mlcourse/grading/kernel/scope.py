@@ -136,7 +136,7 @@ class Scope(dict[str, Any]):
     def diverged(self, names: Iterable[str], edited: Container[str]) -> list[str]:
         """Given data, settings and classes that the student has a version of their own of."""
         pairs = {
-            n: (self.own[n], self.student[n]) for n in self.own.keys() & self.student & {*names}
+            n: (self.own[n], self.student[n]) for n in names if n in self.own and n in self.student
         }
         return sorted(
             name
